@@ -42,6 +42,11 @@ class CanIngest(IsKnown):
     message = "This needs a token with the ingest or admin scope."
 
 
+class CanEdit(IsKnown):
+    accepted = {Scope.ADMIN}
+    message = "This needs an editor, or a token with the admin scope."
+
+
 class CanAdminister(IsKnown):
     accepted = {Scope.ADMIN}
     message = "This needs an administrator, or a token with the admin scope."

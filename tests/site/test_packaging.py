@@ -51,7 +51,7 @@ def test_compose_runs_commands_that_exist():
 
 def test_compose_passes_on_every_setting_and_has_no_default_secret():
     environment = COMPOSE["services"]["web"]["environment"]
-    assert settings_in(ROOT / "lineage_site/settings.py") - NOT_FOR_CONTAINERS <= environment.keys()
+    assert settings_in(*ROOT.glob("lineage_site/settings/*.py")) - NOT_FOR_CONTAINERS <= environment.keys()
     assert environment["HEADWATER_SECRET_KEY"].startswith("${HEADWATER_SECRET_KEY:?")
     assert environment["PGPASSWORD"].startswith("${POSTGRES_PASSWORD:?")
 

@@ -4,13 +4,12 @@ import atexit
 import gc
 import hashlib
 import os
-from pathlib import Path
-from zoneinfo import ZoneInfo
 
 import dj_database_url
 import django_stubs_ext
 
-from lineage_site.openapi import SPECTACULAR_SETTINGS as SPECTACULAR_SETTINGS
+from lineage_site.settings import environment
+from lineage_site.settings.openapi import SPECTACULAR_SETTINGS as SPECTACULAR_SETTINGS
 
 django_stubs_ext.monkeypatch()
 
@@ -18,43 +17,21 @@ django_stubs_ext.monkeypatch()
 gc.set_threshold(10_000)
 atexit.register(gc.freeze)
 
-SITE_DIR = Path(__file__).resolve().parent
 MEGABYTE = 1024 * 1024
 
-
-def _number(name: str, default: int) -> int:
-    text = os.environ.get(name) or str(default)
-    if not text.isdecimal() or int(text) == 0:
-        raise SystemExit(f"{name} must be a whole number above zero, not {text!r}.")
-    return int(text)
-
-
-def _time_zone(name: str) -> str:
-    text = os.environ.get(name) or "UTC"
-    try:
-        ZoneInfo(text)
-    except (KeyError, ValueError, OSError):
-        raise SystemExit(f"{name} must be a time zone such as Europe/Brussels, not {text!r}.") from None
-    return text
-
-
-def _list(name: str) -> list[str]:
-    return [item.strip() for item in os.environ.get(name, "").split(",") if item.strip()]
-
-
 HEADWATER_ADMIN_TOKEN = os.environ.get("HEADWATER_ADMIN_TOKEN", "")
-HEADWATER_MAX_BODY_BYTES = _number("HEADWATER_MAX_BODY_MB", 64) * MEGABYTE
-HEADWATER_MAX_BATCH_EVENTS = _number("HEADWATER_MAX_BATCH_EVENTS", 10_000)
-HEADWATER_STALE_OUTPUT_DAYS = _number("HEADWATER_STALE_OUTPUT_DAYS", 30)
-HEADWATER_TIME_ZONE = _time_zone("HEADWATER_TIME_ZONE")
-HEADWATER_SWEEP_SECONDS = _number("HEADWATER_SWEEP_SECONDS", 5)
-HEADWATER_SIGN_IN_LINK_HOURS = _number("HEADWATER_SIGN_IN_LINK_HOURS", 24)
+HEADWATER_MAX_BODY_BYTES = environment.number("HEADWATER_MAX_BODY_MB", 64) * MEGABYTE
+HEADWATER_MAX_BATCH_EVENTS = environment.number("HEADWATER_MAX_BATCH_EVENTS", 10_000)
+HEADWATER_STALE_OUTPUT_DAYS = environment.number("HEADWATER_STALE_OUTPUT_DAYS", 30)
+HEADWATER_TIME_ZONE = environment.time_zone("HEADWATER_TIME_ZONE")
+HEADWATER_SWEEP_SECONDS = environment.number("HEADWATER_SWEEP_SECONDS", 5)
+HEADWATER_SIGN_IN_LINK_HOURS = environment.number("HEADWATER_SIGN_IN_LINK_HOURS", 24)
 
 # Django refuses to sign anything with an empty key, so a server cannot run on a guessable default.
 SECRET_KEY = os.environ.get("HEADWATER_SECRET_KEY", "")
-DEBUG = os.environ.get("HEADWATER_DEBUG") == "1"
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *_list("HEADWATER_ALLOWED_HOSTS")]
-CSRF_TRUSTED_ORIGINS = _list("HEADWATER_TRUSTED_ORIGINS")
+DEBUG = environment.switch("HEADWATER_DEBUG")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *environment.items("HEADWATER_ALLOWED_HOSTS")]
+CSRF_TRUSTED_ORIGINS = environment.items("HEADWATER_TRUSTED_ORIGINS")
 
 # Cookies ignore the port, so two servers on one host would otherwise sign each other's users out.
 SESSION_COOKIE_NAME = f"headwater_{hashlib.sha256(f'cookie name {SECRET_KEY}'.encode()).hexdigest()[:8]}"

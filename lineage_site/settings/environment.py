@@ -1,0 +1,39 @@
+"""Reads one environment variable. A value that cannot be used stops the process, and is named."""
+
+import os
+from zoneinfo import ZoneInfo
+
+
+def number(name: str, default: int) -> int:
+    return optional_number(name) or default
+
+
+def optional_number(name: str) -> int | None:
+    text = os.environ.get(name)
+    if not text:
+        return None
+    if not text.isdecimal() or int(text) == 0:
+        raise SystemExit(f"{name} must be a whole number above zero, not {text!r}.")
+    return int(text)
+
+
+def switch(name: str) -> bool:
+    text = os.environ.get(name, "").strip().lower()
+    if text in ("1", "true", "yes", "on"):
+        return True
+    if text in ("", "0", "false", "no", "off"):
+        return False
+    raise SystemExit(f"{name} must be 1 or 0, not {text!r}.")
+
+
+def time_zone(name: str) -> str:
+    text = os.environ.get(name) or "UTC"
+    try:
+        ZoneInfo(text)
+    except (KeyError, ValueError, OSError):
+        raise SystemExit(f"{name} must be a time zone such as Europe/Brussels, not {text!r}.") from None
+    return text
+
+
+def items(name: str) -> list[str]:
+    return [item.strip() for item in os.environ.get(name, "").split(",") if item.strip()]
