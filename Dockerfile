@@ -7,7 +7,7 @@ RUN npm run build
 
 FROM python:3.13-slim AS package
 WORKDIR /source
-COPY pyproject.toml README.md ./
+COPY pyproject.toml README.md LICENSE ./
 COPY scripts/ scripts/
 COPY lineage_site/ lineage_site/
 COPY apps/ apps/
