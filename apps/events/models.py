@@ -8,7 +8,7 @@ from apps.core.vocabulary import EventKind
 
 
 class Event(models.Model):
-    """One distinct event, as sent but for redacted credentials. Rows are never changed."""
+    """One distinct event, as sent but for redacted credentials. Only retention changes or deletes rows."""
 
     digest = models.UUIDField(unique=True, help_text="The hash of its content, whatever the formatting.")
     kind = models.TextField(choices=[(kind.value, kind.value) for kind in EventKind])
@@ -56,6 +56,20 @@ class Pending(models.Model):
         Event, primary_key=True, on_delete=models.CASCADE, db_constraint=False, related_name="pending"
     )
     size = models.IntegerField()
+
+
+class Replay(models.Model):
+    """How far the log has been queued again. There is one row while a replay runs, and else none."""
+
+    id = models.SmallIntegerField(primary_key=True)
+    remaining = models.BigIntegerField(help_text="The events that are yet to be queued.")
+    queued_to = models.BigIntegerField(db_default=0, help_text="The id of the last event that was.")
+    last_event_id = models.BigIntegerField(
+        null=True, help_text="The log's end when the derived tables were emptied. Null until they are."
+    )
+    turn_after = models.BigIntegerField(
+        db_default=0, help_text="The next slice waits until the queue holds no event up to this id."
+    )
 
 
 class Reject(models.Model):

@@ -1,4 +1,4 @@
-"""Processing the log: projection in batches, rejects and replay."""
+"""Processing the log: projection in batches, and rejects."""
 
 import logging
 import traceback
@@ -9,19 +9,19 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from apps.catalog import transactions
-from apps.catalog.services import KINDS, catalog_merge, table_of
+from apps.catalog.services import catalog_merge
 from apps.core.projection import project
 from apps.core.records import Batch
 from apps.events import log
 from apps.events.models import Pending, Reject
+from apps.events.replaying import replay_advance
 from apps.events.waking import wake_workers
 from apps.formats.readers import read_event
 from apps.formats.values import InvalidEvent
 from apps.identity.marks import marks_linked
 from apps.identity.services import identity_batch
 from apps.lineage.deriving.marks import marks_add
-from apps.lineage.models import Checkpoint, CreatedTable, Evidence, Mark, ParsedSql, Reliance
-from apps.lineage.services import derive_batch, manual_edges_mark
+from apps.lineage.services import derive_batch
 
 logger = logging.getLogger(__name__)
 
@@ -105,7 +105,7 @@ def _reject(event_id: int, reason: str, trace: str = "") -> None:
 
 def drain() -> None:
     """Does all the waiting work in this process."""
-    while project_batch() or identity_batch() or derive_batch():
+    while project_batch() or replay_advance() or identity_batch() or derive_batch():
         pass
 
 
@@ -124,23 +124,3 @@ def rejects_retry(rejects: QuerySet[Reject]) -> int:
         )
         wake_workers()
         return int(cursor.rowcount)
-
-
-def replay() -> int:
-    """Empties all that was derived and queues the whole log, rejects included. Returns its length."""
-    tables = [table_of(kind) for kind in KINDS] + [
-        each._meta.db_table for each in (Evidence, Mark, Checkpoint, CreatedTable, ParsedSql, Reliance)
-    ]
-    with transactions.work(exclusive=True), connection.cursor() as cursor:
-        cursor.execute("DELETE FROM events_reject")
-        cursor.execute(
-            "INSERT INTO events_pending (event_id, size) SELECT id, size FROM events_event"
-            " ON CONFLICT DO NOTHING"
-        )
-        cursor.execute("SELECT count(*) FROM events_pending")
-        (queued,) = cursor.fetchone()
-        # Last, because it makes every query wait until the commit.
-        cursor.execute(f"TRUNCATE {', '.join(tables)}")
-        manual_edges_mark()
-        wake_workers()
-    return int(queued)

@@ -12,6 +12,7 @@ from celery.signals import worker_process_init
 from apps.catalog import transactions
 from apps.events import waking
 from apps.events.dictionaries import dictionary_train_if_due
+from apps.events.replaying import replay_advance, replay_is_running
 from apps.events.services import BATCH_EVENTS, pending_events, project_batch
 from apps.identity.services import identity_batch
 from apps.lineage.services import derive_batch
@@ -43,7 +44,7 @@ def project() -> None:
 def derive() -> None:
     waking.answer(waking.DERIVE)
     with _patience():
-        if pending_events(BACKLOG) < BACKLOG:
+        if pending_events(BACKLOG) < BACKLOG and not replay_is_running():
             _derive_slice()
 
 
@@ -60,10 +61,11 @@ def sweep() -> None:
 def _project_once() -> None:
     waking.answer(waking.PROJECT)
     with _patience():
+        replay_advance()
         waiting = pending_events(BACKLOG)
         if waiting > BATCH_EVENTS:
             waking.call(waking.PROJECT)  # For any worker that is free.
-        if waiting and 0 < project_batch() < waiting:
+        if waiting and (done := project_batch()) and (done < waiting or replay_is_running()):
             waking.call(waking.PROJECT)
 
 

@@ -12,9 +12,9 @@ from rest_framework.views import APIView
 
 from apps.accounts.permissions import CanAdminister, CanIngest, caller_name
 from apps.api.errors import Error
-from apps.events import services
 from apps.events.intake import BatchReceipt, Receipt, accept_batch, accept_event
 from apps.events.models import Pending
+from apps.events.replaying import replay
 
 _ERRORS = {400: Error, 413: Error, 415: Error, 503: Error}
 
@@ -72,4 +72,4 @@ class ReplayView(APIView):
     @extend_schema(operation_id="replay", tags=["operation"], request=None, responses={202: ReplayReceipt})
     def post(self, request: Request) -> Response:
         """Rebuilds everything from the log, keeping ids. The graph is partial until nothing is pending."""
-        return Response(ReplayReceipt(services.replay()), status=202)
+        return Response(ReplayReceipt(replay()), status=202)

@@ -8,6 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 from apps.dependencies import report as reports
 from apps.events import services
+from apps.events.replaying import replay
 from tests.dependencies.support import dag, names, report, task, workflow
 from tests.support.events import JOBS, at, job_ref, run_event
 
@@ -66,7 +67,7 @@ def test_switches_and_waivers_silence_a_problem_and_outlive_a_replay(api, ingest
     waiver = {"upstream": job_ref("load"), "downstream": job_ref("w.p")}
     assert put(api, "waiver", **waiver, note="Yesterday's will do.\0").status_code == 200
     assert put(api, "switch", job=job_ref("w/q"), automatic=False).status_code == 200
-    services.replay()
+    replay()
     services.drain()
     reply = report(api, "w")
     assert problems(api) == ["w/r"]

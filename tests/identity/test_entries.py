@@ -5,6 +5,7 @@ import pytest
 from apps.catalog.models import Dataset
 from apps.core.identity.rules import Rule
 from apps.events import services
+from apps.events.replaying import replay
 from apps.identity.models import AliasRule, Merge, Split
 from tests.identity.support import HIVE, LAKE, found, id_of, listed, path, reasons, state, table
 from tests.support.events import DB, at, dataset, run_event
@@ -72,7 +73,7 @@ def test_a_changed_rule_and_a_loop_give_what_a_replay_gives(api, two_hosts, subm
     submit("aliasrule/add/", {"source_namespace": DB, "target_namespace": OTHER})
     assert listed(api) == ["s.a", "s.t", "s.x"]
     before = state()
-    services.replay()
+    replay()
     services.drain()
     assert state() == before
 
@@ -133,7 +134,7 @@ def test_two_selected_datasets_merge_outlive_a_replay_and_part_again(admin_clien
     ingest(run_event("load", 1, ["a"], [path("w/t")]), run_event("report", 2, [table("db.t")], ["x"]))
     before = state()
     submit("merge/add/", merge_form(admin_client, id_of("db.t", HIVE), id_of("w/t", LAKE)))
-    services.replay()
+    replay()
     services.drain()
     assert api.edges() == {"a>db.t": "sole", "db.t>x": "sole"}
     assert reasons(api, "db.t", HIVE) == {f"{LAKE} w/t": "administrator"}
@@ -187,7 +188,7 @@ def test_names_that_only_sql_has_follow_rules_and_merges(admin_client, api, inge
     assert set(api.edges()) == {"a>shop.s.t", "shop.s.t>shop.s.x", "shop.s.t>mine"}
     assert (listed(api), listed(api, namespace=OTHER)) == (["a", "mine", "shop.s.t", "shop.s.x"], [])
     joined = state()
-    services.replay()
+    replay()
     services.drain()
     assert state() == joined
     undo(Merge.objects.get())

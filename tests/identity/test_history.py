@@ -8,6 +8,7 @@ import pytest
 from django.db import connection
 
 from apps.events import services
+from apps.events.replaying import replay
 from apps.identity import services as identity
 from apps.identity.entries import entries_delete, entry_save
 from apps.identity.models import AliasRule, Merge, Split
@@ -167,7 +168,7 @@ def test_the_order_of_events_and_entries_changes_nothing(ingest, seed):
     services.drain()
     assert state() == expected
 
-    services.replay()
+    replay()
     services.drain()
     assert state() == expected
 

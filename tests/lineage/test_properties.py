@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from apps.core.derivation import history
 from apps.core.vocabulary import Kind
 from apps.events import log, services
+from apps.events.replaying import replay
 from apps.formats.envelope import seal
 from apps.identity.services import identity_batch
 from apps.lineage.models import Checkpoint, Evidence
@@ -94,7 +95,7 @@ def test_order_duplicates_batching_and_replay_change_nothing(ingest, monkeypatch
     assert Checkpoint.objects.exists()
 
     monkeypatch.undo()
-    services.replay()
+    replay()
     services.drain()
     assert snapshot() == expected
 

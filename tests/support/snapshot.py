@@ -18,6 +18,7 @@ OTHERS = [
     "lineage_mark",
     "lineage_checkpoint",
     "events_pending",
+    "events_replay",
     "events_reject",
     "events_event",
 ]

@@ -7,7 +7,7 @@ from uuid import UUID
 from django.conf import settings
 from rest_framework.exceptions import APIException
 
-from apps.api.database import fetch, uuid_array
+from apps.api.database import uuid_array
 from apps.catalog import groups
 from apps.catalog.browse import facets, rows
 from apps.catalog.browse.replies import DatasetRef
@@ -22,6 +22,7 @@ from apps.core import ids
 from apps.core.projection import project
 from apps.core.records import Batch
 from apps.core.vocabulary import EventKind
+from apps.events.browse.status import status
 from apps.formats.envelope import Envelope, seal
 from apps.formats.readers import read_event
 from apps.formats.values import InvalidEvent
@@ -82,8 +83,7 @@ def _sealed(body: bytes) -> Envelope:
 
 
 def _pending() -> int:
-    sql = "SELECT (SELECT count(*) FROM events_pending) + count(*) FROM lineage_mark WHERE error IS NULL"
-    return int(fetch(sql)[0][0])
+    return status().pending
 
 
 def _job_of(envelope: Envelope) -> UUID:

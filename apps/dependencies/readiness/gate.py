@@ -17,7 +17,10 @@ from apps.dependencies.survey import Dependency, Survey
 from apps.dependencies.tasks import Task
 
 # The queue belongs to an app that may not be imported from here.
-_PENDING = "SELECT count(*) FROM (SELECT FROM events_pending LIMIT 10000) counted"
+_PENDING = """
+    SELECT least(count(*) + (SELECT coalesce(max(remaining), 0) FROM events_replay), 10000)
+    FROM (SELECT FROM events_pending LIMIT 10000) counted
+"""
 
 _Wanted = dict[Task, set[UUID]]
 """By writer: the datasets that are read from it."""

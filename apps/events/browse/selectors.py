@@ -13,7 +13,7 @@ from apps.catalog.models import Notice
 from apps.core.vocabulary import EventKind
 from apps.events import log
 from apps.events.browse import named, replies
-from apps.events.models import Event, Pending, Refusal, Reject
+from apps.events.models import Event, Pending, Refusal, Reject, Replay
 from apps.formats.readers import read_event
 from apps.formats.values import InvalidEvent
 from apps.lineage.models import Mark
@@ -107,7 +107,8 @@ def _find(events: QuerySet[Event], digest: UUID) -> Event:
 
 def _events() -> QuerySet[Event]:
     return Event.objects.defer("body").annotate(
-        is_pending=Exists(Pending.objects.filter(event_id=OuterRef("id"))),
+        is_pending=Exists(Pending.objects.filter(event_id=OuterRef("id")))
+        | Exists(Replay.objects.filter(queued_to__lt=OuterRef("id"), last_event_id__gte=OuterRef("id"))),
         is_rejected=Exists(Reject.objects.filter(event_id=OuterRef("id"))),
     )
 

@@ -13,14 +13,16 @@ RECENT = timedelta(hours=24)
 # One statement sees one snapshot, in which work that moves from one queue to the next is in one of them.
 _STATUS = """
     SELECT (SELECT coalesce(sum(change), 0)::bigint FROM events_tally),
-           (SELECT count(*) FROM events_pending) + (SELECT count(*) FROM lineage_mark WHERE error IS NULL),
+           (SELECT count(*) FROM events_pending) + (SELECT count(*) FROM lineage_mark WHERE error IS NULL)
+           + (SELECT coalesce(max(remaining), 0) FROM events_replay),
            (SELECT count(*) FROM events_reject)
            + (SELECT count(DISTINCT subject_id) FROM lineage_mark WHERE error IS NOT NULL)
 """
 
 _ACTIVITY = """
     SELECT (SELECT received_at FROM events_event ORDER BY id DESC LIMIT 1),
-           (SELECT count(*) FROM (SELECT FROM events_pending LIMIT %(most)s) counted),
+           (SELECT count(*) FROM (SELECT FROM events_pending LIMIT %(most)s) counted)
+           + (SELECT coalesce(max(remaining), 0) FROM events_replay),
            (SELECT count(*) FROM (SELECT FROM lineage_mark WHERE error IS NULL LIMIT %(most)s) counted),
            (SELECT count(*) FROM (SELECT FROM events_reject LIMIT %(most)s) counted),
            (SELECT count(*) FROM (

@@ -49,6 +49,16 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Replay',
+            fields=[
+                ('id', models.SmallIntegerField(primary_key=True, serialize=False)),
+                ('remaining', models.BigIntegerField(help_text='The events that are yet to be queued.')),
+                ('queued_to', models.BigIntegerField(db_default=0, help_text='The id of the last event that was.')),
+                ('last_event_id', models.BigIntegerField(help_text="The log's end when the derived tables were emptied. Null until they are.", null=True)),
+                ('turn_after', models.BigIntegerField(db_default=0, help_text='The next slice waits until the queue holds no event up to this id.')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Tally',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
