@@ -6,6 +6,7 @@ urlpatterns = [
     path("", include("apps.events.browse.urls")),
     path("", include("apps.dolphinscheduler.urls")),
     path("", include("apps.identity.urls")),
+    path("", include("apps.hiding.urls")),
     path("", include("apps.dependencies.urls")),
     path("", include("apps.executions.urls")),
     path("", include("apps.incidents.urls")),

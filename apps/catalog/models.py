@@ -2,16 +2,19 @@
 
 Rows are written only by `services.py`, from the records of `apps.core.records`, which hold the rule by which
 each column merges. Names may be any length, so they are found by hashed ids and ordered by their first part.
+The two tables about hiding are the exception: they hold what people entered, and what follows from it.
 """
 
-from typing import Any
+from typing import Any, Self
+from uuid import UUID
 
 from django.contrib.postgres.indexes import GinIndex, OpClass
 from django.db import models
 from django.db.models import F, Func, Q
 from django.db.models.functions import Coalesce, Collate, Left, Lower
 
-from apps.core.vocabulary import LinkKind, Reason, Role, State
+from apps.core import ids
+from apps.core.vocabulary import LinkKind, Reason, Ref, Role, State
 
 SORT_NAME = Collate(Lower(Left("name", 200)), "C")
 """The indexed order of names; follow it with `id`."""
@@ -388,3 +391,53 @@ class Notice(models.Model):
             models.Index(fields=["job"], name="notice_by_job"),
             models.Index(fields=["last_at", "id"], name="notice_by_time"),
         ]
+
+
+class Hiding(models.Model):
+    """Somebody hid this. It holds a name, so it outlives a replay, and may come before any event."""
+
+    class Kind(models.TextChoices):
+        DATASET = "dataset", "Dataset"
+        JOB = "job", "Job or pipeline"
+        DATASET_NAMESPACE = "dataset_namespace", "Namespace of datasets"
+        JOB_NAMESPACE = "job_namespace", "Namespace of jobs"
+
+    id = models.UUIDField(primary_key=True, editable=False, help_text="That of what it hides.")
+    kind = models.TextField(choices=Kind.choices)
+    namespace = models.TextField()
+    name = models.TextField(blank=True, help_text="Leave it empty to hide a namespace.")
+    job = models.UUIDField(null=True, editable=False, help_text="The job that the name is local to, if any.")
+    note = models.TextField(blank=True, help_text="Why, for whoever opens a link to it.")
+    author = models.TextField(editable=False)
+    hidden_at = models.DateTimeField(editable=False)
+
+    class Meta:
+        verbose_name = "hidden thing"
+
+    def __str__(self) -> str:
+        return self.name or self.namespace
+
+    @classmethod
+    def of(cls, kind: str, namespace: str, name: str = "", job: UUID | None = None) -> Self:
+        """Takes a resolved name."""
+        if kind == cls.Kind.DATASET:
+            id = ids.id_of("local", job, Ref(namespace, name)) if job else ids.dataset_id(namespace, name)
+        elif kind == cls.Kind.JOB:
+            id = ids.job_id(namespace, name)
+        else:
+            id = ids.namespace_id(kind.removesuffix("_namespace"), namespace)
+        return cls(id=id, kind=kind, namespace=namespace, name=name, job=job)
+
+    @classmethod
+    def name_problem(cls, kind: str, name: str) -> str | None:
+        if kind in (cls.Kind.DATASET, cls.Kind.JOB):
+            return None if name else f"A {kind} needs a name."
+        return "A namespace is hidden as a whole, so leave this out." if name else None
+
+
+class Hidden(models.Model):
+    """An id that a hiding reaches: its own, another name's or an inner job's. A namespace has just one."""
+
+    id = models.UUIDField(primary_key=True)
+    kind = models.TextField(choices=Hiding.Kind.choices)
+    hiding = models.ForeignKey(Hiding, **LOOSE)

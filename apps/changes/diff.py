@@ -9,8 +9,10 @@ import msgspec
 from django.db import transaction
 
 from apps.api.database import fetch
+from apps.catalog import hidden
 from apps.catalog.browse import facets, rows
 from apps.catalog.browse.schemas import column_changes
+from apps.catalog.models import Dataset, Job
 from apps.changes import pieces
 from apps.changes.explaining import explained
 from apps.changes.narrowing import Narrowing
@@ -52,6 +54,16 @@ _EDGES = f"""
         WHERE own.source_id = touched.source_id AND own.target_id = touched.target_id
           AND ends = '{Ends.DATASETS}'
     ) best WHERE coalesce(before, after) IS NOT NULL ORDER BY source_id, target_id
+"""
+
+_HIDDEN_EDGES = f"""
+    SELECT count(*) FROM (
+        SELECT source_id, target_id FROM lineage_hiddenevidence WHERE ends = '{Ends.DATASETS}' AND {{wanted}}
+        GROUP BY source_id, target_id HAVING bool_or({_open("from")}) <> bool_or({_open("to")})
+    ) changed WHERE NOT EXISTS (
+        SELECT FROM lineage_evidence WHERE source_id = changed.source_id AND target_id = changed.target_id
+          AND ends = '{Ends.DATASETS}' AND {_open("from")} AND {_open("to")}
+    )
 """
 
 _SCHEMA_AT = """(
@@ -135,7 +147,7 @@ class _Edges(NamedTuple):
 
 def diff(period: Period, narrowing: Narrowing, limit: int) -> Diff:
     edges = _edges(period, narrowing)
-    schemas, pipelines = _schemas(period, narrowing), _pipelines(period, narrowing)
+    schemas, pipelines, apart = _visible(period, narrowing)
     detailed = [*_differences([*edges.removed, *edges.added][:limit], period), *edges.changed][:limit]
     return Diff(
         start=period.start,
@@ -146,19 +158,38 @@ def diff(period: Period, narrowing: Narrowing, limit: int) -> Diff:
         edges=explained(detailed, backwards=period.start > (period.end or DUSK)),
         schemas=schemas[:limit],
         pipelines=pipelines[:limit],
-        counts=_counts(edges, schemas, pipelines),
+        counts=_counts(edges, schemas, pipelines, apart),
     )
 
 
 def recent_changes(period: Period, limit: int) -> RecentChanges:
     everything = Narrowing()
-    edges, pipelines = _edges(period, everything), _pipelines(period, everything)
-    counts = _counts(edges, _schemas(period, everything), pipelines)
+    schemas, pipelines, apart = _visible(period, everything)
+    counts = _counts(_edges(period, everything), schemas, pipelines, apart)
     return RecentChanges(period.start, pipelines[:limit], counts)
 
 
-def _counts(edges: _Edges, schemas: list[SchemaChange], pipelines: list[VersionChange]) -> DiffCounts:
-    return DiffCounts(len(edges.added), len(edges.removed), len(edges.changed), len(schemas), len(pipelines))
+def _visible(period: Period, narrowing: Narrowing) -> tuple[list[SchemaChange], list[VersionChange], int]:
+    """Also how many changes of any kind are hidden."""
+    schemas, pipelines = _schemas(period, narrowing), _pipelines(period, narrowing)
+    if not (veil := hidden.load()):
+        return schemas, pipelines, 0
+    apart = veil.among(Dataset, (each.dataset.id for each in schemas))
+    apart |= veil.among(Job, (each.pipeline.id for each in pipelines))
+    [(edges,)] = period.fetch(_HIDDEN_EDGES, narrowing.evidence(), narrowing)
+    return (
+        [each for each in schemas if each.dataset.id not in apart],
+        [each for each in pipelines if each.pipeline.id not in apart],
+        edges + len(apart),
+    )
+
+
+def _counts(
+    edges: _Edges, schemas: list[SchemaChange], pipelines: list[VersionChange], apart: int
+) -> DiffCounts:
+    return DiffCounts(
+        len(edges.added), len(edges.removed), len(edges.changed), len(schemas), len(pipelines), apart
+    )
 
 
 def _edges(period: Period, narrowing: Narrowing) -> _Edges:

@@ -35,7 +35,7 @@ def explained(
     ]
     jobs = rows.job_refs(cause.piece.job_id for cause in causes)
     entered = ManualEdge.objects.filter(id__in=[c.piece.owner_id for c in causes if not c.piece.job_id])
-    authors = dict(entered.values_list("id", "author__username"))
+    authors = dict(entered.values_list("id", "author"))
     changes = []
     for each, (piece, at, what) in zip(found, causes, strict=True):
         source, target = datasets.get(each.pair[0]), datasets.get(each.pair[1])

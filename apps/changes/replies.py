@@ -59,13 +59,17 @@ class VersionChange(Struct):
 
 
 class DiffCounts(Struct):
-    """The whole numbers, however much of each list was sent."""
+    """The whole numbers, however much of each list was sent.
+
+    `hidden` counts the changes of edges, schemas and pipelines that are left out because they are hidden.
+    """
 
     added: int
     removed: int
     changed: int
     schemas: int
     pipelines: int
+    hidden: int = 0
 
 
 class Diff(Struct):

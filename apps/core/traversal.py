@@ -46,6 +46,8 @@ class Walk:
     edges: Edges = field(default_factory=dict)
     omitted: set[UUID] = field(default_factory=set)
     hidden_assumed: set[Pair] = field(default_factory=set)
+    stepped: dict[Direction, set[UUID]] = field(default_factory=lambda: defaultdict(set))
+    """The datasets whose edges it has looked for."""
 
     def admit(self, dataset: UUID) -> bool:
         if dataset not in self.nodes and len(self.nodes) >= self.limit:
@@ -74,7 +76,7 @@ class Walk:
         level = 0
         while any(frontier.values()):
             found = {
-                direction: _best_first(self.step(direction, datasets))
+                direction: _best_first(self._step(direction, datasets))
                 for direction, datasets in frontier.items()
                 if datasets and level != depths[direction]
             }
@@ -90,12 +92,16 @@ class Walk:
         """Adds the neighbours of each of these that is shown, or comes to be shown by another's expansion."""
         waiting: dict[tuple[UUID, Direction], Edges] = defaultdict(dict)
         for direction, each in datasets.items():
-            for pair, kind in (self.step(direction, each) if each else {}).items():
+            for pair, kind in (self._step(direction, each) if each else {}).items():
                 waiting[near_far(pair, direction)[0], direction][pair] = kind
         while ready := sorted(key for key in waiting if key[0] in self.nodes):
             for key in ready:
                 for kind, pair in _best_first(waiting.pop(key)):
                     self.take(pair, kind, key[1])
+
+    def _step(self, direction: Direction, datasets: Collection[UUID]) -> Edges:
+        self.stepped[direction].update(datasets)
+        return self.step(direction, datasets)
 
 
 def _best_first(edges: Edges) -> list[tuple[Kind, Pair]]:

@@ -77,7 +77,8 @@ def unwritten(survey: Survey, tasks: Collection[Task]) -> list[UnwrittenDataset]
     for task in sorted(tasks, key=lambda each: each.job):
         for dataset in uses[task][Role.READ]:
             readers[dataset].append(task.id)
-    sources = [id for id, writers in survey.users(readers, Role.WRITE).items() if not writers]
+    writers = survey.users(readers, Role.WRITE)
+    sources = [id for id in readers if not writers[id] and id not in survey.screen.written]
     # An input that complete evidence gives no edge is often a wrong name, as a dbt source's can be.
     feeding = set(
         Evidence.objects.filter(source_id__in=sources).values_list("source_id", flat=True).distinct()
@@ -107,6 +108,9 @@ def idle(survey: Survey, tasks: Collection[Task], known: Iterable[Dependency]) -
         for step in (step for each in dependencies for step in each.path or ()):
             unused.pop((step.source, step.target), None)
 
+    # What passes along a tie may be hidden.
+    trimmed = {task.id for task in survey.screen.trimmed}
+    unused = {tie: means for tie, means in unused.items() if trimmed.isdisjoint(tie)}
     strike(known)
     if unused:  # The data may pass between tasks beyond the selection.
         homes = survey.tasks_of(task.pipeline_id or task.id for task in [*tasks, *sources.values()])

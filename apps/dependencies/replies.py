@@ -129,7 +129,8 @@ class Dependencies(Struct):
     """Dependencies, problems first, and the other findings. `nodes` has every node that a list names.
 
     If `cycles_cut`, a long cycle may have been missed. `unexamined` counts the jobs of a large estate that
-    were left out, being those least recently heard from.
+    were left out, being those least recently heard from. `hidden` counts the hidden tasks and datasets
+    that it met and left out.
     """
 
     results: list[DependencyRow]
@@ -143,6 +144,7 @@ class Dependencies(Struct):
     truncated: bool
     cycles_cut: bool
     unexamined: int = 0
+    hidden: int = 0
 
 
 class NodeLineageRow(Struct):

@@ -10,6 +10,7 @@ from uuid import UUID
 from django.core.cache import cache
 from django.db.models import Exists, F, OuterRef, Q
 
+from apps.catalog import hidden
 from apps.catalog.browse import rows
 from apps.catalog.models import Job, JobDataset
 from apps.core import ids
@@ -42,7 +43,7 @@ def dependencies(
     if job or name is not None:
         survey = Survey()
         return _report(survey, survey.select(job, namespace, name), direction, **shown)
-    key = f"dependencies:{ids.id_of(namespace, shown, services.revision())}"
+    key = f"dependencies:{ids.id_of(namespace, shown, services.revision(), hidden.load().key)}"
     reply: Dependencies | None = cache.get(key)
     if reply is None:
         with _surveying:
@@ -60,7 +61,9 @@ def _estate(key: str, namespace: str | None, **shown: Any) -> Dependencies:
     survey = Survey()
     tasks = set(survey.tasks_of(recent).values())
     tasks |= {inner for task in tasks for inner in survey.roster.tasks_in(task.id)}
-    reply = _report(survey, sorted(tasks, key=lambda task: task.job), "upstream", **shown)
+    apart = survey.screen.hidden_tasks(tasks)
+    survey.uses(apart)  # So that they are counted.
+    reply = _report(survey, sorted(tasks - apart, key=lambda task: task.job), "upstream", **shown)
     if len(recent) == MAX_JOBS:
         reply.unexamined = jobs.count() - MAX_JOBS
         reply.truncated |= reply.unexamined > 0
@@ -120,6 +123,7 @@ def _report(
     uses = survey.uses(tasks)
     own = [*tasks[:1], *(task for task in tasks if any(uses[task].values()))][:limit]
     reply.nodes = _nodes(survey, {*(task.id for task in own), *_named(reply)}, {task.id for task in tasks})
+    reply.hidden = len(survey.screen.met)
     return reply
 
 

@@ -13,6 +13,7 @@ from apps.core import ids, ordering
 from apps.core.vocabulary import Role
 from apps.dependencies.models import Switch, Waiver
 from apps.dependencies.places import Order
+from apps.dependencies.screen import Screen
 from apps.dependencies.tasks import Roster, Task
 from apps.dependencies.uses import Uses, uses_of
 
@@ -48,8 +49,10 @@ class Dependency:
 class Survey:
     """Make one for each request: it keeps what it has read. Every method takes a batch."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, with_hidden: bool = False) -> None:
         self.roster = Roster()
+        self.screen = Screen(self.roster)
+        self._with_hidden = with_hidden
         self.order = Order(self.roster)
         self._uses: dict[Task, Uses] = {}
         self._switches: dict[UUID, Switch] | None = None
@@ -104,6 +107,8 @@ class Survey:
         tasks = set(tasks)
         if new := tasks - self._uses.keys():
             found = {task: each for task, each in uses_of(self.roster, new).items() if task not in self._uses}
+            if not self._with_hidden:
+                self.screen.trim(found)
             self._uses |= found
             self._drop_announcements(found)
         return {task: self._uses[task] for task in tasks}

@@ -17,6 +17,7 @@ from apps.core.documents import Graph, Node
 from apps.core.ids import DAWN
 from apps.core.vocabulary import Closure, Ends, Role
 from apps.dependencies.tasks import Roster, Task
+from apps.lineage.models import ALL_EVIDENCE
 
 Uses = dict[Role, dict[UUID, datetime]]
 """By role and standing dataset: since when."""
@@ -34,8 +35,9 @@ _NAMINGS = """
 # That another job dropped a table says nothing of what this one goes on doing.
 _ENDINGS = f"""
     SELECT owner_id, role, dataset, bool_or(closed_at IS NULL), max(closed_at)
-    FROM lineage_evidence, LATERAL (VALUES ('read', source_id), ('write', target_id)) ends (role, dataset)
-    WHERE owner_id = ANY(%s::uuid[]) AND lineage_evidence.ends = '{Ends.DATASETS}'
+    FROM {ALL_EVIDENCE} evidence,
+         LATERAL (VALUES ('read', source_id), ('write', target_id)) ends (role, dataset)
+    WHERE owner_id = ANY(%s::uuid[]) AND evidence.ends = '{Ends.DATASETS}'
       AND closure IS DISTINCT FROM '{Closure.DROPPED}'
     GROUP BY 1, 2, 3
 """

@@ -8,7 +8,7 @@ from apps.catalog.services import KINDS, table_of
 from apps.events.migrating import REQUEST
 from apps.events.models import Reject, Replay
 from apps.events.waking import wake_workers
-from apps.lineage.models import Checkpoint, CreatedTable, Evidence, Mark, ParsedSql, Reliance
+from apps.lineage.models import Checkpoint, CreatedTable, Evidence, HiddenEvidence, Mark, ParsedSql, Reliance
 from apps.lineage.services import manual_edges_mark
 
 SLICE_EVENTS = 2000
@@ -73,7 +73,8 @@ def replay_advance() -> bool:
 def _start() -> int:
     """Needs the exclusive lock, so that no event past the log's end has been projected."""
     tables = [table_of(kind) for kind in KINDS] + [
-        each._meta.db_table for each in (Evidence, Mark, Checkpoint, CreatedTable, ParsedSql, Reliance)
+        each._meta.db_table
+        for each in (Evidence, HiddenEvidence, Mark, Checkpoint, CreatedTable, ParsedSql, Reliance)
     ]
     with connection.cursor() as cursor:
         cursor.execute(

@@ -37,7 +37,6 @@ def _warn_of_unknown(request: HttpRequest, entry: Merge | Split, *names: str) ->
 
 class EntryAdmin(admin.ModelAdmin[E]):
     change_list_template = "admin/headwater/change_list.html"
-    list_select_related = ["author"]
     ordering = ["-id"]
     about = ""
 
@@ -45,7 +44,7 @@ class EntryAdmin(admin.ModelAdmin[E]):
         css = {"all": ["headwater/admin.css"]}
 
     def save_model(self, request: HttpRequest, obj: E, form: Any, change: bool) -> None:
-        obj.author_id = request.user.pk
+        obj.author = str(request.user)
         entry_save(obj)
         work_queued.send(self.model)
 

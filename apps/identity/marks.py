@@ -10,6 +10,7 @@ from apps.catalog import store
 from apps.catalog.services import Changes
 from apps.core import records
 from apps.core.ids import DAWN, stamp_time
+from apps.lineage.models import ALL_EVIDENCE
 
 _LOCK = (0x48570001, 2)
 
@@ -68,9 +69,9 @@ def marks_on_evidence(datasets: Iterable[UUID]) -> None:
     """Marks the owners of these datasets' edges, whom no mark on a deleted row would find."""
     with connection.cursor() as cursor:
         cursor.execute(
-            """
+            f"""
             INSERT INTO lineage_mark (cause, subject_id, since)
-            SELECT DISTINCT 'runs', owner_id, %(since)s FROM lineage_evidence
+            SELECT DISTINCT 'runs', owner_id, %(since)s FROM {ALL_EVIDENCE} evidence
             WHERE source_id = ANY(%(ids)s::uuid[]) OR target_id = ANY(%(ids)s::uuid[])
             """,
             {"since": DAWN, "ids": uuid_array(datasets)},

@@ -2,7 +2,6 @@
 
 from uuid import UUID
 
-from django.conf import settings
 from django.db import models
 
 from apps.core import ids, naming
@@ -24,9 +23,7 @@ def _job() -> "models.UUIDField[UUID | None, UUID | None]":
 
 class Entry(models.Model):
     note = models.TextField(blank=True, help_text="Why, for whoever comes after you.")
-    author = models.ForeignKey(
-        settings.AUTH_USER_MODEL, null=True, editable=False, on_delete=models.SET_NULL, related_name="+"
-    )
+    author = models.TextField(editable=False)
 
     class Meta:
         abstract = True

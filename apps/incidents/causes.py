@@ -20,6 +20,7 @@ from apps.core.traversal import Direction
 from apps.incidents import naming
 from apps.incidents.ledger import Ledger
 from apps.incidents.replies import CauseFinding, Causes, CauseStep, Examined
+from apps.lineage.browse import stops
 from apps.lineage.browse.replies import EvidenceKind
 from apps.lineage.browse.scope import Scope
 from apps.lineage.columns.reading import ColumnReader
@@ -61,6 +62,11 @@ def causes(dataset: Dataset, now: datetime, limit: int) -> Causes:
         summary += f" If it is late, this may be why: {shown[id(serious[0])].summary}"
     elif not cause and order:
         summary += f" This looks harmless: {shown[id(order[0])].summary}"
+    hidden_edges = stops.hidden_edges(Scope(now), {Direction.UPSTREAM: search.datasets})
+    if hidden_edges:
+        summary += f" {stops.sentence(hidden_edges)}"
+    elif ledger.hidden_jobs:
+        summary += f" The runs of {count(len(ledger.hidden_jobs), 'hidden job')} went unexamined."
     return Causes(
         summary=summary,
         dataset=rows.dataset_ref(dataset),
@@ -71,6 +77,8 @@ def causes(dataset: Dataset, now: datetime, limit: int) -> Causes:
         examined=examined,
         truncated=bool(search.omitted),
         omitted=len(search.omitted),
+        hidden_edges=hidden_edges,
+        hidden_jobs=len(ledger.hidden_jobs),
     )
 
 

@@ -1,7 +1,7 @@
 """Reads what the search for a cause asks about, with a fixed number of queries for each level."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from datetime import datetime
 from uuid import UUID
 
@@ -9,7 +9,7 @@ import msgspec
 
 from apps.api.database import fetch
 from apps.catalog.browse import facets, rows
-from apps.catalog.models import DatasetSchema, JobDataset
+from apps.catalog.models import DatasetSchema, Job, JobDataset
 from apps.core import ordering
 from apps.core.documents import Field
 from apps.core.incidents import rhythm
@@ -55,6 +55,8 @@ class Ledger:
     def __init__(self, now: datetime) -> None:
         self.survey = Survey()
         self.runs = Runs(now)
+        self.hidden_jobs: set[UUID] = set()
+        """Those whose runs were passed over."""
         self._blocks = Blocks(self.survey, self.runs)
         self._tasks: dict[UUID, Task] = {}
         self._names: dict[UUID, list[UUID]] = {}
@@ -140,12 +142,13 @@ class Ledger:
             {(job, time) for id, time in moments for jobs in self._present[id].values() for job in jobs}
         )
         self.survey.roster.load(run.job for each in named.values() for run in each)
+        apart = self._hidden_jobs(run.job for each in named.values() for run in each)
         attempts: dict[UUID, dict[Task, list[Attempt]]] = {}
         for dataset in {id for id, _ in moments}:
             runs: dict[Task, set[Attempt]] = defaultdict(set)
             for task, jobs in self._present[dataset].items():
                 runs[task].update(run for job in jobs for run in by_job[job])
-            for run in (run for name in self._names[dataset] for run in named[name]):
+            for run in (run for name in self._names[dataset] for run in named[name] if run.job not in apart):
                 if (owner := self._task(run.job)) and not self._only_announces(owner, dataset):
                     runs[owner].add(run)
             attempts[dataset] = {
@@ -176,6 +179,11 @@ class Ledger:
             for writer in self._writers[dataset, time]:
                 writer.block = blocks.get((self._tasks[writer.task], time))
 
+    def _hidden_jobs(self, jobs: Iterable[UUID]) -> set[UUID]:
+        apart = self.survey.screen.veil.among(Job, jobs)
+        self.hidden_jobs |= apart
+        return apart
+
     def _only_announces(self, task: Task, dataset: UUID) -> bool:
         job = self.survey.roster.jobs.get(task.id)
         return bool(job and job.only_announces and task not in self._present[dataset])
@@ -188,7 +196,9 @@ class Ledger:
     def _load_checks(self, moments: set[Moment]) -> None:
         standing = {name: id for id, _ in moments for name in self._names[id]}
         asked = {(name, time) for id, time in moments for name in self._names[id]}
-        for name, at, run, job, stored in fetch_at(_CHECKS, asked, most=MAX_CHECKS, now=self.runs.now):
+        found = fetch_at(_CHECKS, asked, most=MAX_CHECKS, now=self.runs.now)
+        apart = self._hidden_jobs(row[3] for row in found)
+        for name, at, run, job, stored in (row for row in found if row[3] not in apart):
             self._checks[standing[name]].update(
                 Check(at, run, job, each.assertion, each.column, each.success, is_warning(each.severity))
                 for each in rows.assertions(msgspec.json.decode(stored))

@@ -2,6 +2,7 @@
 
 from apps.core.incidents.sentences import count
 from apps.incidents.replies import RerunDataset, Reruns, RerunTask
+from apps.lineage.browse import stops
 
 HARMLESS = "There is nothing to rerun: a retry succeeded before anything read the data."
 _REASONS = {"failed": "failed", "blocked": "did not run"}
@@ -30,6 +31,7 @@ def summary(plan: Reruns) -> str:
         if plan.truncated
         else ""
     )
+    cut += f" {stops.sentence(plan.hidden_edges)}" if plan.hidden_edges else ""
     return f"{work} {reach if plan.datasets else 'No dataset is known to be affected.'}{cut}"
 
 

@@ -78,7 +78,8 @@ class Causes(Struct):
     """`cause` is the likeliest of `findings`, which come earliest first. It is null if all look harmless.
 
     `later` went wrong upstream after the table's inputs were read: it can make the table late, but not wrong.
-    `omitted` datasets were reached and not examined.
+    `omitted` datasets were reached and not examined. `hidden_edges` were not followed, and the runs of
+    `hidden_jobs` not looked at.
     """
 
     summary: str
@@ -90,6 +91,8 @@ class Causes(Struct):
     examined: Examined
     truncated: bool
     omitted: int
+    hidden_edges: int
+    hidden_jobs: int
 
 
 class RerunTask(Struct):
@@ -141,4 +144,5 @@ class Reruns(Struct):
     possible_owners: list[Owner]
     truncated: bool
     omitted: int
+    hidden_edges: int
     text: str

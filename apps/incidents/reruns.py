@@ -105,6 +105,7 @@ def reruns(survey: Survey, runs: Runs, origin: Origin, limit: int) -> Reruns:
         possible_owners=sorted(anyone[len(certain) :], key=lambda owner: owner.name),
         truncated=listed.truncated,
         omitted=listed.omitted,
+        hidden_edges=listed.hidden_edges,
         text="",
     )
     reply.summary = plan_text.HARMLESS if is_harmless else plan_text.summary(reply)

@@ -53,7 +53,6 @@ class ManualEdgeAdmin(admin.ModelAdmin[ManualEdge]):
         ("Why and when", {"fields": ["note", "valid_from", "valid_until"]}),
     ]
     list_display = ["edge", "namespaces", "valid_from", "valid_until", "author"]
-    list_select_related = ["author"]
     ordering = ["-valid_from"]
     search_fields = ["source_name", "target_name", "source_namespace", "target_namespace", "note"]
     show_full_result_count = False
@@ -85,7 +84,7 @@ class ManualEdgeAdmin(admin.ModelAdmin[ManualEdge]):
                 messages.warning(
                     request, f"No event has named “{name}” in that namespace. Check the spelling."
                 )
-        obj.author_id = request.user.pk
+        obj.author = str(request.user)
         super().save_model(request, obj, form, change)
         manual_edge_changed(obj.pk)
         work_queued.send(ManualEdge)

@@ -2,7 +2,6 @@
 
 import uuid
 
-from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import F, Q
@@ -12,7 +11,7 @@ from apps.catalog.models import LOOSE, Job, Run
 from apps.core.vocabulary import Closure, Ends, Kind
 
 
-class Evidence(models.Model):
+class AnyEvidence(models.Model):
     """One kind of evidence from one owner for one edge, current from `opened_at` until before `closed_at`."""
 
     id = models.UUIDField(primary_key=True)
@@ -35,6 +34,13 @@ class Evidence(models.Model):
     event = models.UUIDField(null=True, help_text="The digest of the event that last showed it.")
 
     class Meta:
+        abstract = True
+
+
+class Evidence(AnyEvidence):
+    """All that is not hidden."""
+
+    class Meta:
         verbose_name_plural = "evidence"
         indexes = [
             models.Index(fields=["source_id", "target_id"], name="evidence_downstream"),
@@ -47,6 +53,25 @@ class Evidence(models.Model):
             ),
             models.Index(fields=["id"], condition=Q(column_maps__1__isnull=False), name="evidence_remapped"),
         ]
+
+
+class HiddenEvidence(AnyEvidence):
+    """That of a hidden job, or with a hidden end. Rows move between the two tables unchanged."""
+
+    class Meta:
+        verbose_name_plural = "hidden evidence"
+        indexes = [
+            models.Index(fields=["source_id", "target_id"], name="hidden_evidence_downstream"),
+            models.Index(fields=["target_id"], name="hidden_evidence_upstream"),
+            models.Index(fields=["owner_id"], name="hidden_evidence_by_owner"),
+        ]
+
+
+_FIELDS = ", ".join(field.attname for field in AnyEvidence._meta.fields)
+ALL_EVIDENCE = (
+    f"(SELECT {_FIELDS} FROM lineage_evidence UNION ALL SELECT {_FIELDS} FROM lineage_hiddenevidence)"
+)
+"""For SQL whose answer must not depend on what is hidden."""
 
 
 class ManualEdge(models.Model):
@@ -62,9 +87,7 @@ class ManualEdge(models.Model):
     valid_until = models.DateTimeField(
         null=True, blank=True, help_text="Ends the edge but keeps its history, which deleting does not."
     )
-    author = models.ForeignKey(
-        settings.AUTH_USER_MODEL, null=True, editable=False, on_delete=models.SET_NULL, related_name="+"
-    )
+    author = models.TextField(editable=False)
 
     class Meta:
         constraints = [
@@ -99,6 +122,7 @@ class Mark(models.Model):
         ANCESTRY = "ancestry", "A run's place among its ancestors changed"
         TREE = "tree", "A run changed that may use a temporary table"
         TREE_LEFT = "tree_left", "A run moved away from under this one"
+        HIDING = "hiding", "Something was hidden or restored"
 
     cause = models.TextField(choices=Cause.choices)
     subject_id = models.UUIDField()

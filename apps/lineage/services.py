@@ -10,6 +10,7 @@ from apps.core import ids, naming
 from apps.core.vocabulary import Ref
 from apps.lineage.deriving.marks import marks_spread, owners_claim
 from apps.lineage.deriving.owners import owners_derive
+from apps.lineage.hiding import hiding_batch
 from apps.lineage.models import ManualEdge, Mark
 
 logger = logging.getLogger(__name__)
@@ -23,6 +24,7 @@ def derive_batch() -> int:
     # All of them first, so that an owner is derived once for all that has happened to it.
     while count := _spread_batch():
         spread += count
+    spread += hiding_batch()
     marked: dict[UUID, datetime] = {}
     try:
         with transactions.work(from_queue=True):

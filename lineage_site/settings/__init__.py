@@ -74,6 +74,7 @@ INSTALLED_APPS = [
     "apps.dependencies",
     "apps.events",
     "apps.dolphinscheduler",
+    "apps.hiding",
     "apps.explorer",
 ]
 

@@ -34,7 +34,7 @@ def submit(admin_client, ingest, django_capture_on_commit_callbacks):
 def test_an_edge_follows_its_form(submit, api, admin_user):
     assert "Check the spelling" not in submit("add/", FORM)
     edge = ManualEdge.objects.get()
-    assert (api.edges(), edge.author) == ({"a>x": "declared"}, admin_user)
+    assert (api.edges(), edge.author) == ({"a>x": "declared"}, admin_user.username)
 
     submit(f"{edge.pk}/change/", FORM | {"source_name": "b"})
     assert api.edges() == {"b>x": "declared"}

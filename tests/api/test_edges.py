@@ -1,5 +1,3 @@
-from django.contrib.auth.models import User
-
 from apps.events import services
 from apps.lineage import services as lineage
 from apps.lineage.models import ManualEdge
@@ -100,7 +98,7 @@ def test_a_manual_edge_gives_its_note_and_author(api):
     edge = ManualEdge(
         source_namespace=DB, source_name="a", target_namespace=DB, target_name="x", valid_from=START
     )
-    edge.note, edge.author = "Copied by a cron job.", User.objects.create(username="admin")
+    edge.note, edge.author = "Copied by a cron job.", "admin"
     edge.save()
     lineage.manual_edge_changed(edge.id)
     services.drain()

@@ -9,6 +9,8 @@ from apps.core.records import Document
 DERIVED = [
     *(table_of(kind) for kind in KINDS if kind is not Document),
     "lineage_evidence",
+    "lineage_hiddenevidence",
+    "catalog_hidden",
 ]
 OTHERS = [
     "catalog_document",

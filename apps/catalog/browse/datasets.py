@@ -10,10 +10,11 @@ from msgspec.structs import asdict
 from apps.api.database import contains, fetch
 from apps.api.paging import Pager
 from apps.catalog import groups
-from apps.catalog.browse import facets, jobs, lookup, rows, schemas
+from apps.catalog.browse import facets, hidings, jobs, lookup, rows, schemas
 from apps.catalog.browse.minor import without_repeats
 from apps.catalog.browse.names import other_names
 from apps.catalog.browse.replies import DatasetDetail, DatasetPage, DatasetRow, QualityResult, Write
+from apps.catalog.hidden import load as load_veil
 from apps.catalog.models import SORT_NAME, Dataset, DatasetSchema, Job, JobDataset, RunDataset
 from apps.core import ids
 from apps.core.vocabulary import Role
@@ -30,6 +31,7 @@ def dataset_list(
     q: str | None,
     job: UUID | None,
     role: str | None,
+    hidden: bool = False,
 ) -> DatasetPage:
     datasets = groups.listed()
     if namespace and name:
@@ -42,8 +44,9 @@ def dataset_list(
     if job:
         uses = JobDataset.objects.filter(job_id=job, role__in=[role] if role else list(Role))
         datasets = datasets.filter(id__in=uses.values(head=groups.head("dataset")))
+    datasets, apart = hidings.divide(datasets, shown=hidden)
     page, following = pager.page(datasets.annotate(sort=SORT_NAME), sort=str, id=UUID)
-    return DatasetPage(dataset_rows(page), following)
+    return DatasetPage(dataset_rows(page), following, apart)
 
 
 def dataset_rows(datasets: Sequence[Dataset]) -> list[DatasetRow]:
@@ -68,7 +71,8 @@ def dataset_rows(datasets: Sequence[Dataset]) -> list[DatasetRow]:
 def dataset_detail(dataset: Dataset) -> DatasetDetail:
     members = groups.members(dataset.id)
     (row,) = dataset_rows([dataset])
-    users, totals = jobs.latest_uses(F("job_id"), dataset_id__in=members)
+    veil = load_veil()
+    users, totals, hidden_jobs = jobs.latest_uses(F("job_id"), veil, Job, dataset_id__in=members)
     named = Job.objects.filter(id__in=[*users[Role.READ], *users[Role.WRITE]]).order_by(SORT_NAME, "id")
     job_rows = jobs.job_rows(list(named))
     names, name_count = other_names(members, jobs.SHOWN)
@@ -90,6 +94,8 @@ def dataset_detail(dataset: Dataset) -> DatasetDetail:
         writer_count=totals[Role.WRITE],
         quality=_quality(members),
         facets=facets.facets_of([dataset])[dataset.id],
+        hiding=hidings.hiding_of(dataset) if veil else None,
+        hidden_jobs=hidden_jobs,
     )
 
 

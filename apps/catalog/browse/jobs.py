@@ -9,13 +9,15 @@ from django.db.models import Count, Max
 from django.db.models.expressions import Combinable
 from msgspec.structs import asdict
 
-from apps.api.database import contains, fetch
+from apps.api.database import among, contains, fetch
 from apps.api.paging import Pager
 from apps.catalog import groups
-from apps.catalog.browse import facets, hierarchy, notices, rows, versions
+from apps.catalog.browse import facets, hidings, hierarchy, notices, rows, versions
 from apps.catalog.browse.minor import fold
 from apps.catalog.browse.replies import JobDetail, JobPage, JobRow, NodeRef, PipelinePage, PipelineRow
-from apps.catalog.models import SORT_NAME, Job, JobDataset, Notice
+from apps.catalog.hidden import Veil
+from apps.catalog.hidden import load as load_veil
+from apps.catalog.models import SORT_NAME, Dataset, Job, JobDataset, Notice
 from apps.core import ids
 from apps.core.documents import Fragment
 from apps.core.vocabulary import Role
@@ -38,6 +40,7 @@ def job_list(
     role: str | None = None,
     minor: bool = False,
     pipelines: bool = False,
+    hidden: bool = False,
 ) -> JobPage:
     jobs = Job.objects.filter(is_pipeline=True) if pipelines else Job.objects.all()
     if namespace:
@@ -55,16 +58,17 @@ def job_list(
             dataset_id__in=groups.members(dataset), role__in=[role] if role else list(Role)
         )
         jobs = jobs.filter(id__in=uses.values("job_id"))
-    jobs, folded = fold(jobs, shown=bool(minor or name or parent or dataset))
+    jobs, apart = hidings.divide(jobs, shown=hidden)
+    jobs, folded = fold(jobs, shown=bool(minor or hidden or name or parent or dataset))
     page, following = pager.page(jobs.annotate(sort=SORT_NAME), sort=str, id=UUID)
-    return JobPage(job_rows(page), following, folded)
+    return JobPage(job_rows(page), following, folded, apart)
 
 
 def pipeline_list(pager: Pager, **filters: Any) -> PipelinePage:
     page = job_list(pager, pipelines=True, **filters)
     recent = rows.recent_runs((job.id for job in page.results), RECENT_RUNS)
     results = [PipelineRow(**asdict(job), recent_runs=recent.get(job.id, [])) for job in page.results]
-    return PipelinePage(results, page.next)
+    return PipelinePage(results, page.next, page.hidden)
 
 
 def job_rows(jobs: Sequence[Job]) -> list[JobRow]:
@@ -90,11 +94,16 @@ def job_rows(jobs: Sequence[Job]) -> list[JobRow]:
     ]
 
 
-def latest_uses(end: Combinable, **which: Any) -> tuple[dict[str, list[UUID]], dict[str, int]]:
-    """By role: the jobs or datasets at `end` of the latest uses, and the number of all uses."""
+def latest_uses(
+    end: Combinable, veil: Veil, model: type[Job | Dataset], **which: Any
+) -> tuple[dict[str, list[UUID]], dict[str, int], int]:
+    """By role: the jobs or datasets at `end` of the latest uses, and their number. Then the hidden number."""
     named = JobDataset.objects.filter(replaced=False, **which)
     if "job__in" not in which:  # A dataset's tests are shown by their results.
         named = named.exclude(job__is_minor=True, job__type="TEST")
+    apart = veil.among(model, named.values_list(end, flat=True))
+    if apart:
+        named = named.alias(other=end).exclude(among("other", apart))
     uses = named.values("role", far=end).annotate(at=Max("last_at"))
     grouped, parameters = uses.query.sql_with_params()
     sql = f"""
@@ -109,17 +118,24 @@ def latest_uses(end: Combinable, **which: Any) -> tuple[dict[str, list[UUID]], d
     for role, id, total in fetch(sql, parameters):
         shown[role].append(id)
         totals[role] = total
-    return shown, totals
+    return shown, totals, len(apart)
 
 
 def job_detail(job: Job) -> JobDetail:
-    children = Job.objects.filter(parent_id=job.id).order_by("is_minor", SORT_NAME, "id")[:SHOWN]
-    row, *child_rows = job_rows([job, *children])
+    veil = load_veil()
+    hiding = hidings.hiding_of(job) if veil else None
+    children, hidden_children = Job.objects.filter(parent_id=job.id), 0
+    if not hiding:  # Its own page still shows what is hidden with it.
+        children, hidden_children = veil.visible(children), veil.hidden(children).count()
+    row, *child_rows = job_rows([job, *children.order_by("is_minor", SORT_NAME, "id")[:SHOWN]])
+    row.child_count -= hidden_children
     line = hierarchy.ancestors(Job, job.id)
     places = list(versions.current_nodes().filter(job_id=job.id).values_list("pipeline_id", "name"))
     places = places or _told_place(job)
     related = rows.job_refs([*line, *(pipeline for pipeline, _ in places)])
-    used, totals = latest_uses(groups.head("dataset"), job__in=hierarchy.with_actions(job.id))
+    used, totals, hidden_datasets = latest_uses(
+        groups.head("dataset"), veil, Dataset, job__in=hierarchy.with_actions(job.id)
+    )
     datasets = rows.dataset_refs([*used[Role.READ], *used[Role.WRITE]])
     own_notices = Notice.objects.filter(job__in=hierarchy.with_actions(job.id)).order_by("-last_at", "-id")
     own_facets = facets.facets_of([job])[job.id]
@@ -137,6 +153,9 @@ def job_detail(job: Job) -> JobDetail:
         notices=notices.notice_rows(list(own_notices[:SHOWN])),
         notice_count=own_notices.count(),
         facets=own_facets,
+        hiding=hiding,
+        hidden_datasets=hidden_datasets,
+        hidden_children=hidden_children,
     )
 
 

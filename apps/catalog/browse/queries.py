@@ -9,11 +9,15 @@ from apps.api.queries import Choice, Flag, Id, PageQuery, Query, Text, Time, req
 from apps.core.vocabulary import Role, State
 
 
-class NamespaceQuery(PageQuery):
+class ListQuery(PageQuery):
+    hidden = Flag("List the hidden ones instead.")
+
+
+class NamespaceQuery(ListQuery):
     kind = Choice(["dataset", "job"], "Only namespaces of datasets, or of jobs.")
 
 
-class NamedQuery(PageQuery):
+class NamedQuery(ListQuery):
     namespace = Text("Only those in this namespace.")
     name = Text("Only the one with this name. Needs `namespace`.")
     q = Text("Only those whose name contains this, in any case.")
@@ -40,7 +44,7 @@ class JobQuery(PipelineQuery):
     role = Choice(Role, "With `dataset`: only those that read, write or drop it.")
 
 
-class RunQuery(PageQuery):
+class RunQuery(ListQuery):
     job = Id("Only runs of this job.")
     dataset = Id("Only runs that named this dataset.")
     role = Choice(Role, "With `dataset`: only those that read, wrote or dropped it.")
@@ -77,4 +81,5 @@ class SearchQuery(Query):
         max_length=6000,
         help_text="Part of a name, or a run id. May hold the filters `kind:`, `ns:` and `status:`.",
     )
+    hidden = Flag("Search among what is hidden instead.")
     limit = queries.limit(8, 200, "The most results of each kind.")

@@ -9,6 +9,28 @@ from msgspec import Struct
 from apps.api.paging import Page
 from apps.core.vocabulary import ReadMode, Reason, Ref, Role, State
 
+HidingKind = Literal["dataset", "job", "dataset_namespace", "job_namespace"]
+
+
+class HidingRow(Struct):
+    """Who hid something, when and why. `id` is that of the dataset, job or namespace, which has no `name`."""
+
+    id: UUID
+    kind: HidingKind
+    namespace: str
+    name: str | None
+    note: str
+    author: str
+    at: datetime
+
+
+class HiddenCount(Struct):
+    """How many that match are hidden, and whether the list has them. If `capped`, there are more."""
+
+    count: int
+    capped: bool
+    shown: bool
+
 
 class NamespaceRow(Struct):
     """`count` is how many datasets or jobs it holds. Only dataset namespaces have a `platform`."""
@@ -22,6 +44,8 @@ class NamespaceRow(Struct):
 
 class NamespacePage(Page[NamespaceRow]):
     """Namespaces by name."""
+
+    hidden: HiddenCount
 
 
 class DatasetRef(Struct):
@@ -87,6 +111,7 @@ class RunPage(Page[RunRow]):
     """Runs, latest first."""
 
     minor: MinorCount
+    hidden: HiddenCount
 
 
 class RunError(Struct):
@@ -182,6 +207,8 @@ class DatasetRow(DatasetRef):
 class DatasetPage(Page[DatasetRow]):
     """Datasets by name."""
 
+    hidden: HiddenCount
+
 
 class JobRow(JobRef):
     """A `placeholder` is known only from what other jobs say."""
@@ -201,6 +228,7 @@ class JobPage(Page[JobRow]):
     """Jobs by name."""
 
     minor: MinorCount
+    hidden: HiddenCount
 
 
 class PipelineRow(JobRow):
@@ -211,6 +239,8 @@ class PipelineRow(JobRow):
 
 class PipelinePage(Page[PipelineRow]):
     """Pipelines by name."""
+
+    hidden: HiddenCount
 
 
 class SchemaColumn(Struct):
@@ -271,6 +301,7 @@ class DatasetDetail(DatasetRow):
 
     `names` are its other names and spellings. `quality` has each testing job's latest results.
     `schema_change_count` counts the whole schemas after the first; `schema_count` includes readers' too.
+    `hiding` is set if it is hidden, and `hidden_jobs` counts the readers and writers that are.
     """
 
     schema: Schema | None
@@ -285,6 +316,8 @@ class DatasetDetail(DatasetRow):
     writer_count: int
     quality: list[QualityResult]
     facets: dict[str, Any]
+    hiding: HidingRow | None
+    hidden_jobs: int
 
 
 class NoticeRow(Struct):
@@ -312,7 +345,8 @@ class NodeRef(Struct):
 class JobDetail(JobRow):
     """A job. Each `…_count` is the full length of a list that may have been cut.
 
-    `ancestors` start at the root. `nodes` are the places in pipelines where it runs.
+    `ancestors` start at the root. `nodes` are the places in pipelines where it runs. `hiding` is set if it
+    is hidden. `hidden_datasets` and `hidden_children` count those that its lists leave out for that reason.
     """
 
     processing: str | None
@@ -327,3 +361,6 @@ class JobDetail(JobRow):
     notices: list[NoticeRow]
     notice_count: int
     facets: dict[str, Any]
+    hiding: HidingRow | None
+    hidden_datasets: int
+    hidden_children: int

@@ -11,7 +11,7 @@ from django.db.models.lookups import IsNull
 from apps.api.database import contains
 from apps.api.paging import Pager
 from apps.catalog import groups
-from apps.catalog.browse import hierarchy, retries, rows, versions
+from apps.catalog.browse import hidings, hierarchy, retries, rows, versions
 from apps.catalog.browse.minor import fold
 from apps.catalog.browse.replies import DescendantRun, RunDatasetRow, RunDetail, RunError, RunFailure, RunPage
 from apps.catalog.browse.statements import statements_of
@@ -39,6 +39,7 @@ def run_list(
     q: str | None,
     since: datetime | None,
     until: datetime | None,
+    hidden: bool = False,
 ) -> RunPage:
     filters = {
         "job_id": job,
@@ -58,9 +59,13 @@ def run_list(
             dataset_id__in=groups.members(dataset), role__in=[role] if role else list(Role)
         )
         runs = runs.filter(id__in=uses.values("run_id"))
-    runs, folded = fold(runs, shown=bool(minor or job or parent or dataset))
+    # The runs of one job, or under one run, belong to a page that a direct link opens.
+    runs, apart = (
+        (runs, hidings.counted(0, shown=True)) if job or parent else hidings.divide(runs, shown=hidden)
+    )
+    runs, folded = fold(runs, shown=bool(minor or hidden or job or parent or dataset))
     page, following = pager.page(runs, descending=True, seen_at=datetime, id=UUID)
-    return RunPage([rows.run_row(run) for run in page], following, folded)
+    return RunPage([rows.run_row(run) for run in page], following, folded, apart)
 
 
 def run_detail(run: Run) -> RunDetail:

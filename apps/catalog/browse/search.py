@@ -1,8 +1,9 @@
 """Search by name over the trigram indexes: exact matches first, then prefixes, then fragments."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from dataclasses import replace as replace_terms
 from functools import cache, reduce
 from operator import or_
 from typing import Any, Literal, get_args
@@ -18,8 +19,9 @@ from apps.api.database import LARGE_TABLE, contains, estimated_rows
 from apps.catalog import groups
 from apps.catalog.browse import lookup, rows
 from apps.catalog.browse.minor import fold
-from apps.catalog.browse.replies import MinorCount
+from apps.catalog.browse.replies import HiddenCount, MinorCount
 from apps.catalog.browse.search_replies import Hit, HitGroup, HitKind, SearchResults
+from apps.catalog.hidden import load as load_veil
 from apps.catalog.models import SORT_NAME, Column, Dataset, Job, PipelineNode, PipelineVersion, Run, last_part
 from apps.core import naming
 from apps.core.vocabulary import Ref, State
@@ -48,18 +50,26 @@ class Terms:
     namespaces: list[str] = field(default_factory=list)
     states: set[str] = field(default_factory=set)
     minor: bool = False
+    chosen: Callable[[QuerySet[Any]], QuerySet[Any]] = QuerySet.all
+    """Narrows to what is visible, or to what is hidden."""
 
 
-def search(q: str, limit: int) -> SearchResults:
+def search(q: str, limit: int, hidden: bool = False) -> SearchResults:
     terms = _parse(q)
     if not (terms.text or terms.kinds or terms.namespaces or terms.states):
-        return SearchResults("", [])
-    groups = [
-        _runs(terms, limit) if kind == "run" else _named(kind, terms, limit)
-        for kind in get_args(HitKind)
-        if kind in terms.kinds or not terms.kinds
-    ]
-    return SearchResults(terms.text, [group for group in groups if group.results])
+        return SearchResults("", [], HiddenCount(0, False, hidden))
+    veil = load_veil()
+    kinds = [kind for kind in get_args(HitKind) if kind in terms.kinds or not terms.kinds]
+    covered = [kind for kind in kinds if veil.covers(Dataset if kind in ("dataset", "column") else Job)]
+    apart = _groups(covered, replace_terms(terms, chosen=veil.hidden), limit if hidden else 1)
+    count = HiddenCount(sum(each.count for each in apart), any(each.count_capped for each in apart), hidden)
+    found = apart if hidden else _groups(kinds, replace_terms(terms, chosen=veil.visible), limit)
+    return SearchResults(terms.text, found, count)
+
+
+def _groups(kinds: list[HitKind], terms: Terms, limit: int) -> list[HitGroup]:
+    found = (_runs(terms, limit) if kind == "run" else _named(kind, terms, limit) for kind in kinds)
+    return [group for group in found if group.results]
 
 
 def _parse(q: str) -> Terms:
@@ -223,6 +233,7 @@ def _folded(found: QuerySet[Any], terms: Terms) -> tuple[QuerySet[Any], MinorCou
 
 
 def _narrowed(found: QuerySet[Any], terms: Terms, column: str | None) -> QuerySet[Any]:
+    found = terms.chosen(found)
     if column:
         found = found.filter(*(contains(column, word) for word in terms.text.split()[:MAX_WORDS]))
     if terms.namespaces:

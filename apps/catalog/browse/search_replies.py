@@ -5,7 +5,7 @@ from uuid import UUID
 
 from msgspec import Struct
 
-from apps.catalog.browse.replies import MinorCount
+from apps.catalog.browse.replies import HiddenCount, MinorCount
 from apps.core.vocabulary import Ref, State
 
 HitKind = Literal["dataset", "column", "pipeline", "job", "node", "run"]
@@ -46,3 +46,4 @@ class SearchResults(Struct):
 
     text: str
     groups: list[HitGroup]
+    hidden: HiddenCount

@@ -25,9 +25,9 @@ from apps.catalog.browse.search import search as search_catalog
 
 
 @route(queries.NamespaceQuery)
-def namespace_list(request: Request, pager: Pager, kind: str | None) -> replies.NamespacePage:
+def namespace_list(request: Request, pager: Pager, kind: str | None, hidden: bool) -> replies.NamespacePage:
     """Namespaces of datasets and of jobs, with how many each holds."""
-    return namespaces.namespace_list(pager, kind)
+    return namespaces.namespace_list(pager, kind, hidden)
 
 
 @route(queries.DatasetQuery)
@@ -99,6 +99,6 @@ def notice_list(request: Request, pager: Pager, job: UUID | None) -> replies.Not
 
 
 @route(queries.SearchQuery)
-def search(request: Request, q: str, limit: int) -> search_replies.SearchResults:
+def search(request: Request, q: str, limit: int, hidden: bool) -> search_replies.SearchResults:
     """Datasets, columns, pipelines, jobs and nodes by name, and runs by id."""
-    return search_catalog(q, limit)
+    return search_catalog(q, limit, hidden)

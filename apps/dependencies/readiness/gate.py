@@ -29,7 +29,8 @@ _Wanted = dict[Task, set[UUID]]
 def readiness(namespace: str, name: str, window: Window) -> Readiness:
     # Counted first, so that an event which is processed meanwhile is in the count or in the answer.
     ((pending,),) = fetch(_PENDING)
-    survey = Survey()
+    # Hiding a table, or the node that asks, must not let it start before its inputs are written.
+    survey = Survey(with_hidden=True)
     try:
         tasks = survey.select(namespace=namespace, name=name)
     except NotFound as error:
@@ -37,7 +38,11 @@ def readiness(namespace: str, name: str, window: Window) -> Readiness:
     inside, automatic = set(tasks), survey.is_automatic(tasks[0])
     dependencies = [each for each in survey.upstream(tasks) if each.upstream not in inside]
 
-    wanted = _by_writer([each for each in dependencies if automatic and each.automatic and not each.waiver])
+    awaited = [each for each in dependencies if automatic and each.automatic and not each.waiver]
+    # A hidden node may still run, as in a hidden namespace, and its hidden writers then still come first.
+    apart = survey.screen.hidden_tasks([tasks[0], *(each.upstream for each in awaited)])
+    apart = set() if tasks[0] in apart else apart
+    wanted = _by_writer([each for each in awaited if each.upstream not in apart])
     found = verdicts(survey.roster, wanted, window) if wanted else {}
     found |= _other_branches(found, wanted)
     left_out = [each for each in dependencies if each.upstream not in wanted]
@@ -46,6 +51,7 @@ def readiness(namespace: str, name: str, window: Window) -> Readiness:
         each.upstream: Verdict(Cause.WAIVED if each.upstream in notes else Cause.SWITCH_OFF)
         for each in left_out
     }
+    found |= {task: Verdict(Cause.HIDDEN) for task in apart}
 
     writers = _writers(survey, inside, found, wanted | _by_writer(left_out), notes, window)
     satisfied = [each for each in writers if each.cause in wording.SATISFIED]

@@ -24,6 +24,7 @@ class Cause(StrEnum):
     OTHER_BRANCH = "other_branch"
     WAIVED = "waived"
     SWITCH_OFF = "switch_off"
+    HIDDEN = "hidden"
 
 
 class Writer(Struct):
@@ -45,7 +46,7 @@ class Writer(Struct):
 
 
 class Readiness(Struct):
-    """It is `ready` when `waiting` is empty. `ignored` writers are waived, or behind a switch that is off.
+    """It is `ready` when `waiting` is empty. `ignored` writers are waived, hidden or switched off.
 
     `automatic` is the node's switch. `pending` events, counted up to 10,000, are not yet in this answer.
     """

@@ -4,7 +4,7 @@ from apps.core.windows import Window
 from apps.dependencies.readiness.replies import Cause, Writer
 
 SATISFIED = frozenset({Cause.SUCCEEDED, Cause.OTHER_BRANCH})
-IGNORED = frozenset({Cause.WAIVED, Cause.SWITCH_OFF})
+IGNORED = frozenset({Cause.WAIVED, Cause.SWITCH_OFF, Cause.HIDDEN})
 
 _REASONS = {
     Cause.RUNNING: "It is still running.",
@@ -20,6 +20,7 @@ _REASONS = {
     Cause.OTHER_BRANCH: "It was skipped, and another task of its pipeline wrote the same data.",
     Cause.WAIVED: "The dependency is waived.",
     Cause.SWITCH_OFF: "“Automatically resolve dependencies” is off for the node that reads it.",
+    Cause.HIDDEN: "It is hidden. Restore it if it should be waited for.",
 }
 
 

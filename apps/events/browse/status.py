@@ -42,7 +42,8 @@ _ACTIVITY = """
            (SELECT max(last_at) FROM events_refusal),
            (SELECT max(id) FROM django_admin_log),
            (SELECT (count(*), max(changed_at))::text FROM dependencies_switch),
-           (SELECT (count(*), max(changed_at))::text FROM dependencies_waiver)
+           (SELECT (count(*), max(changed_at))::text FROM dependencies_waiver),
+           (SELECT (count(*), max(hidden_at))::text FROM catalog_hiding)
 """
 
 

@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet, Value
 from django.db.models.functions import Collate, Left, Lower
 from django.db.models.lookups import EndsWith
 
-from apps.catalog import groups
+from apps.catalog import groups, hidden
 from apps.catalog.browse import facets, rows
 from apps.catalog.models import SORT_NAME, Dataset
 from apps.core import naming
@@ -21,7 +21,7 @@ from apps.core.identity.links import Name
 from apps.core.vocabulary import FORMER, Ends, Kind
 from apps.identity.browse.replies import Duplicate, Duplicates
 from apps.identity.models import Split
-from apps.lineage.models import Evidence
+from apps.lineage.models import Evidence, HiddenEvidence
 
 SHOWN = 20
 MAX_OWN_NAMES = 10
@@ -76,7 +76,7 @@ def _candidates(dataset: Dataset, own: list[Name]) -> tuple[dict[UUID, list[Name
         ending & Q(table_key=None),
     ]
     others: QuerySet[Dataset] = (
-        Dataset.objects.alias(sort=SORT_NAME)
+        hidden.visible(Dataset.objects.alias(sort=SORT_NAME))
         .filter(is_transient=False)
         .exclude(Q(id=dataset.id) | Q(merged_into=dataset.id) | Q(merged_because__in=FORMER))
         .only("namespace", "name", "local_to", "merged_into")
@@ -108,5 +108,7 @@ def _known_apart(dataset: UUID, others: Collection[UUID]) -> set[UUID]:
     joined = Q(source_id=dataset, target_id__in=list(others)) | Q(
         target_id=dataset, source_id__in=list(others)
     )
-    edges = Evidence.objects.filter(joined, ends=Ends.DATASETS, kind__lt=Kind.ASSUMED)
-    return splits | {end for pair in edges.values_list("source_id", "target_id").distinct() for end in pair}
+    exact = joined & Q(ends=Ends.DATASETS, kind__lt=Kind.ASSUMED)
+    edges = Evidence.objects.filter(exact).values_list("source_id", "target_id")
+    apart = HiddenEvidence.objects.filter(exact).values_list("source_id", "target_id")
+    return splits | {end for pair in edges.union(apart) for end in pair}

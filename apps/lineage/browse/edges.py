@@ -10,12 +10,12 @@ from rest_framework.exceptions import NotFound
 
 from apps.api.paging import Pager
 from apps.catalog import groups
-from apps.catalog.browse import facets, rows, streams
+from apps.catalog.browse import facets, hidings, rows, streams
 from apps.catalog.models import PipelineVersion
 from apps.core import documents as stored
 from apps.core.documents import Explanation
 from apps.core.vocabulary import Closure, Ends, Kind, Ref
-from apps.lineage.browse import links, sentences
+from apps.lineage.browse import links, sentences, stops
 from apps.lineage.browse.replies import (
     ColumnPair,
     ColumnTransformation,
@@ -30,15 +30,16 @@ from apps.lineage.browse.replies import (
     Sql,
 )
 from apps.lineage.browse.scope import Scope, edge_ends, edge_id
-from apps.lineage.models import Evidence, ManualEdge
+from apps.lineage.models import Evidence, HiddenEvidence, ManualEdge
 
 MAX_ITEMS = 100
 MAX_COLUMN_PAIRS = 500
 
 
-def edge_list(pager: Pager, scope: Scope) -> EdgePage:
+def edge_list(pager: Pager, scope: Scope, hidden: bool = False) -> EdgePage:
     after = pager.after(UUID, UUID)
-    edges = scope.edges_sql("(source_id, target_id) > (%(source)s, %(target)s)" if after else "true")
+    rest = "(source_id, target_id) > (%(source)s, %(target)s)" if after else "true"
+    edges = stops.hidden_edges_sql(scope, rest) if hidden else scope.edges_sql(rest)
     source, target = after or (None, None)
     found = scope.fetch(
         f"{edges} ORDER BY source_id, target_id LIMIT %(most)s",
@@ -54,13 +55,17 @@ def edge_list(pager: Pager, scope: Scope) -> EdgePage:
         for source, target, kind in page
         if source in refs and target in refs
     ]
-    return EdgePage(results, following)
+    return EdgePage(results, following, hidings.counted(stops.some_hidden_edges(scope), shown=hidden))
 
 
 def edge_detail(id: str, scope: Scope) -> EdgeDetail:
     asked = edge_ends(id)
     source, target = map(groups.standing(asked).__getitem__, asked)
-    evidence = Evidence.objects.filter(~Q(ends=Ends.COLUMNS), source_id=source, target_id=target).annotate(
+    between = ~Q(ends=Ends.COLUMNS) & Q(source_id=source, target_id=target)
+    apart = HiddenEvidence.objects.filter(between).count()
+    is_hidden = bool(apart) and not Evidence.objects.filter(between).exists()
+    table: Any = HiddenEvidence if is_hidden else Evidence
+    evidence = table.objects.filter(between).annotate(
         applies=ExpressionWrapper(scope.period, output_field=BooleanField()),
         total=Window(Count("id")),
         current=Window(Count("id", filter=Q(closed_at=None))),
@@ -83,6 +88,8 @@ def edge_detail(id: str, scope: Scope) -> EdgeDetail:
         closed=not found[0].current,
         items=items,
         item_count=found[0].total,
+        hidden=is_hidden,
+        hidden_items=0 if is_hidden else apart,
     )
 
 
@@ -97,7 +104,7 @@ def _items(found: Sequence[Any], source: EdgeEnd, target: EdgeEnd) -> list[Evide
         id for each in explained for id in (each.column_map, each.sql)
     )
     entered = ManualEdge.objects.filter(id__in=[each.owner_id for each in found if not each.job_id])
-    notes = {row[0]: ManualNote(*row) for row in entered.values_list("id", "note", "author__username")}
+    notes = {each.id: ManualNote(each.id, each.note, each.author or None) for each in entered}
 
     items = []
     for each, why in zip(found, explained, strict=True):

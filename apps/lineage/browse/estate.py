@@ -11,11 +11,13 @@ from django.db.models.functions import Lower, RowNumber
 from rest_framework.exceptions import ValidationError
 
 from apps.api.database import summary
+from apps.catalog import hidden
+from apps.catalog.browse.hidings import hidden_dataset_count
 from apps.catalog.groups import dropped_by, having, listed, standing_ids
 from apps.catalog.models import SORT_NAME, Dataset
 from apps.core import naming, selection
 from apps.core.traversal import Direction, Pair, Walk, distances
-from apps.lineage.browse import drawing
+from apps.lineage.browse import drawing, stops
 from apps.lineage.browse.drawing import Tally
 from apps.lineage.browse.replies import Bundle, Estate, EstateGroup
 from apps.lineage.browse.scope import Scope, edge_id
@@ -39,7 +41,8 @@ def estate(
     expand_down: Collection[UUID],
 ) -> Estate:
     walk = scope.walk(limit)
-    sizes = [] if q else summary(Dataset, f"groups:{_key(scope)}", lambda: _group_sizes(scope))
+    veil = hidden.load()
+    sizes = [] if q else summary(Dataset, f"groups:{veil.key}:{_key(scope)}", lambda: _group_sizes(scope))
     if not open and not collapse and sum(size for _, _, size in sizes) <= OPEN_UP_TO:
         open = [id for id, _, _ in sizes]
     if q:
@@ -93,6 +96,8 @@ def estate(
         omitted_groups=len(sizes) - len(groups),
         omitted_bundles=len(bundles[MAX_BUNDLES:]),
         hidden_assumed=hidden_assumed,
+        hidden_datasets=hidden_dataset_count(veil),
+        hidden_edges=stops.hidden_edges(scope, dict.fromkeys(Direction, walk.nodes)) if veil else 0,
     )
 
 
@@ -101,7 +106,7 @@ def _key(scope: Scope) -> str:
 
 
 def _existing(scope: Scope) -> QuerySet[Dataset]:
-    datasets = listed().exclude(dropped_by(scope.start))
+    datasets = hidden.visible(listed()).exclude(dropped_by(scope.start))
     if not scope.at:
         return datasets
     # A name that no event has reported is as old as its other names, or else has always been there.

@@ -8,12 +8,13 @@ from uuid import UUID
 
 from django.db.models import Count
 
-from apps.catalog import groups
+from apps.catalog import groups, hidden
 from apps.catalog.browse import hierarchy, lookup, pipelines, rows
-from apps.catalog.models import Job, JobDataset, Run, RunDataset
+from apps.catalog.models import Dataset, Job, JobDataset, Run, RunDataset
 from apps.core import ids, propagation
 from apps.core.traversal import Direction, Seeds, Walk
 from apps.core.vocabulary import Ends, Role, State
+from apps.lineage.browse import stops
 from apps.lineage.browse.replies import Focus
 from apps.lineage.browse.scope import Scope
 from apps.lineage.models import Evidence
@@ -31,6 +32,8 @@ class Start:
     """For a node of a data graph: the datasets whose rows reach it."""
     feeds: Paths = field(default_factory=dict)
     """And the datasets that its rows are written to."""
+    owners: Collection[UUID] = ()
+    """For a job: itself and the jobs below it."""
 
     @property
     def seeds(self) -> Seeds:
@@ -55,6 +58,10 @@ class Exploration:
     directions: list[Direction]
     """Those that were asked for."""
 
+    @property
+    def hidden_edges(self) -> int:
+        return stops.hidden_edges(self.scope, self.walk.stepped, self.start.owners)
+
 
 def explore(
     *,
@@ -67,7 +74,9 @@ def explore(
 ) -> Exploration:
     """Takes a `FocusQuery`."""
     scope = Scope(query.pop("at"), query.pop("since"), query.pop("exact"))
-    start = _start(scope, **query)
+    veil = hidden.load()
+    start = _start(scope, veil, **query)
+    _leave_out_hidden(start, veil)
     asked = {
         Direction.UPSTREAM: depth if up is None else up,
         Direction.DOWNSTREAM: depth if down is None else down,
@@ -84,11 +93,28 @@ def explore(
     return Exploration(scope, start, walk, list(depths))
 
 
+def _leave_out_hidden(start: Start, veil: hidden.Veil) -> None:
+    focus = start.focus
+    jobs = [each.id for each in (focus.job, focus.pipeline) if each]
+    focus.hidden = bool(veil.among(Job, jobs) if jobs else veil.among(Dataset, [focus.id]))
+    apart = veil.among(Dataset, {*start.inputs, *start.outputs, *start.carried, *start.feeds})
+    start.inputs, start.outputs = start.inputs - apart, start.outputs - apart
+    for paths in (start.carried, start.feeds):
+        for id in apart & paths.keys():
+            del paths[id]
+
+
 def _start(
-    scope: Scope, job: UUID | None, pipeline: UUID | None, node: str | None, run: str | None, **which: Any
+    scope: Scope,
+    veil: hidden.Veil,
+    job: UUID | None,
+    pipeline: UUID | None,
+    node: str | None,
+    run: str | None,
+    **which: Any,
 ) -> Start:
     if job:
-        return _job_start(scope, lookup.job_find(job))
+        return _job_start(scope, veil, lookup.job_find(job))
     if pipeline and node:
         return _node_start(scope, lookup.job_find(pipeline), node)
     if run:
@@ -97,10 +123,12 @@ def _start(
     return Start(Focus(dataset.id, "dataset", dataset.namespace, dataset.name, None, None))
 
 
-def _job_start(scope: Scope, job: Job) -> Start:
+def _job_start(scope: Scope, veil: hidden.Veil, job: Job) -> Start:
     """What it and the jobs below it have named, except datasets whose edges from them have all closed."""
     family = hierarchy.family(Job, job.id)
-    uses = JobDataset.objects.filter(job_id__in=family, replaced=False)
+    apart = veil.among(Job, family)
+    shown = family if job.id in apart else [id for id in family if id not in apart]
+    uses = JobDataset.objects.filter(job_id__in=shown, replaced=False)
     if scope.at:
         uses = uses.filter(first_at__lte=scope.at)
     named: dict[str, set[UUID]] = defaultdict(set)
@@ -117,7 +145,7 @@ def _job_start(scope: Scope, job: Job) -> Start:
                 named[role].discard(dataset)
     latest = rows.latest_runs([job.id]).get(job.id)
     focus = Focus(job.id, "job", job.namespace, job.name, rows.job_ref(job), None)
-    return Start(focus, latest.state if latest else None, named[Role.READ], named[Role.WRITE])
+    return Start(focus, latest.state if latest else None, named[Role.READ], named[Role.WRITE], owners=family)
 
 
 def _node_start(scope: Scope, pipeline: Job, name: str) -> Start:

@@ -6,8 +6,9 @@ from uuid import UUID
 from django.db.models import F, Model
 
 from apps.api.database import LARGE_TABLE, estimated_rows, summary
-from apps.catalog import groups
+from apps.catalog import groups, hidden
 from apps.catalog.browse import rows
+from apps.catalog.browse.hidings import hidden_dataset_count
 from apps.catalog.browse.replies import RunRow
 from apps.catalog.models import Dataset, Job, Run
 from apps.core.traversal import Direction, distances
@@ -27,13 +28,14 @@ MAX_REACH = 2000
 def home() -> Home:
     exact, assumed, guessers = summary(Evidence, "evidence", _evidence)
     jobs = rows.job_refs(job for job, _ in guessers)
+    veil = hidden.load()
     return Home(
-        failed_runs=_failed_runs(),
+        failed_runs=_failed_runs(veil),
         exact=exact,
         assumed=assumed,
         exact_share=exact / (exact + assumed) if exact + assumed else None,
         assuming_jobs=[AssumingJob(jobs[job], count) for job, count in guessers if job in jobs],
-        totals=_totals(),
+        totals=_totals(veil),
     )
 
 
@@ -57,9 +59,9 @@ def _evidence() -> tuple[int, int, list[tuple[UUID, int]]]:
     return exact, assumed, [(job, count) for job, _, count in jobs]
 
 
-def _failed_runs() -> list[FailedRun]:
+def _failed_runs(veil: hidden.Veil) -> list[FailedRun]:
     """Each job's latest failure, those still standing first."""
-    recent, others = _recent_failures()
+    recent, others = _recent_failures(veil)
     latest = rows.latest_runs(run.job_id for run in recent)
     recovered = {run.id: _recovered(run, latest.get(run.job_id, run)) for run in recent}
     # A child that failed says more than its parent, unless a retry put it right and the parent still failed.
@@ -77,6 +79,9 @@ def _failed_runs() -> list[FailedRun]:
     named = run_datasets([run.id for run in runs])
     walk = Scope().walk(MAX_REACH)
     written = {dataset for run in runs for dataset in named[run.id, Role.WRITE]}
+    if apart := veil.among(Dataset, written):
+        for datasets in (written, *named.values()):
+            datasets.difference_update(apart)
     walk.spread({Direction.DOWNSTREAM: written}, {Direction.DOWNSTREAM: None})
     return [
         FailedRun(
@@ -90,13 +95,13 @@ def _failed_runs() -> list[FailedRun]:
     ]
 
 
-def _recent_failures() -> tuple[list[RunRow], dict[UUID, int]]:
+def _recent_failures(veil: hidden.Veil) -> tuple[list[RunRow], dict[UUID, int]]:
     """Latest first, and by run, how many other minor ones it stands for.
 
     A failed statement is its task's failure. Under a pipeline, or a parent that has not failed, nothing else
     would tell of a minor failure, so the latest is kept.
     """
-    failed = rows.runs().filter(state=State.FAILED).order_by(*rows.LATEST_FIRST)
+    failed = veil.visible(rows.runs()).filter(state=State.FAILED).order_by(*rows.LATEST_FIRST)
     main = {run.id: rows.run_row(run) for run in rows.plain(failed.filter(is_minor=False))[:RECENT_FAILURES]}
     minor = failed.filter(is_minor=True).annotate(
         in_pipeline=F("parent__job__is_pipeline"), parent_state=F("parent__state")
@@ -118,13 +123,22 @@ def _recovered(failed: RunRow, latest: RunRow) -> bool:
     return latest.state is State.SUCCEEDED and not sibling
 
 
-def _totals() -> Totals:
+def _totals(veil: hidden.Veil) -> Totals:
     models: list[type[Model]] = [Job, Run]
     estimates = [estimated_rows(model) for model in models]
-    datasets = summary(Dataset, "datasets", groups.listed().count)
+    datasets = summary(Dataset, f"datasets:{veil.key}", veil.visible(groups.listed()).count)
     jobs, runs = (
         estimate if estimate >= LARGE_TABLE else model._default_manager.count()
         for model, estimate in zip(models, estimates, strict=True)
     )
-    pipelines = Job.objects.filter(is_pipeline=True).count()
-    return Totals(datasets, jobs, pipelines, runs, estimated=max(estimates) >= LARGE_TABLE)
+    hidden_jobs = veil.hidden(Job.objects.all()).count()
+    hidden_runs = summary(Run, f"runs:{veil.key}", veil.hidden(Run.objects.all()).count) if hidden_jobs else 0
+    return Totals(
+        datasets=datasets,
+        jobs=max(jobs - hidden_jobs, 0),
+        pipelines=veil.visible(Job.objects.filter(is_pipeline=True)).count(),
+        runs=max(runs - hidden_runs, 0),
+        estimated=max(estimates) >= LARGE_TABLE,
+        hidden_datasets=hidden_dataset_count(veil),
+        hidden_jobs=hidden_jobs,
+    )

@@ -8,6 +8,7 @@ from apps.catalog import groups
 from apps.catalog.browse import facets, rows
 from apps.catalog.models import Dataset
 from apps.core.traversal import Direction, best_routes
+from apps.lineage.browse import stops
 from apps.lineage.browse.focus import Exploration
 from apps.lineage.browse.replies import EvidenceKind, Impact, ImpactRow
 
@@ -44,7 +45,14 @@ def impact(found: Exploration) -> Impact:
     results.sort(
         key=lambda row: (row.possible, row.distance, row.dataset.name, row.dataset.id, row.direction)
     )
-    return Impact(start.focus, results, bool(walk.omitted), len(walk.omitted), len(walk.hidden_assumed))
+    return Impact(
+        start.focus,
+        results,
+        bool(walk.omitted),
+        len(walk.omitted),
+        len(walk.hidden_assumed),
+        found.hidden_edges,
+    )
 
 
 def as_csv(reply: Impact) -> str:
@@ -68,6 +76,8 @@ def as_csv(reply: Impact) -> str:
     if reply.truncated:
         # A file travels without its headers, so it has to say for itself that it is not whole.
         writer.writerow(["", f"Cut short: at least {reply.omitted} more datasets are not listed.", *[""] * 8])
+    if reply.hidden_edges:
+        writer.writerow(["", stops.sentence(reply.hidden_edges), *[""] * 8])
     return out.getvalue()
 
 

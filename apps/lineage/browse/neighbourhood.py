@@ -42,6 +42,7 @@ def lineage(found: Exploration, expand_up: Collection[UUID], expand_down: Collec
         truncated=bool(walk.omitted),
         omitted=len(walk.omitted),
         hidden_assumed=len(walk.hidden_assumed),
+        hidden_edges=found.hidden_edges,
     )
 
 

@@ -27,6 +27,7 @@ class PeriodQuery(Query):
 
 class EdgeQuery(PeriodQuery, PageQuery):
     limit = queries.limit(1000, 10_000, "The most results in one page.")
+    hidden = Flag("List the hidden edges instead.")
 
 
 class ScopeQuery(PeriodQuery):

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from apps.api.paging import Page
 from apps.catalog.browse.pipeline_replies import TraceStop
-from apps.catalog.browse.replies import DatasetRef, JobRef, Owner, RunRow
+from apps.catalog.browse.replies import DatasetRef, HiddenCount, JobRef, Owner, RunRow
 from apps.core.vocabulary import Closure, Kind, Ref, State
 
 
@@ -42,6 +42,8 @@ class EdgeRow(Struct):
 
 class EdgePage(Page[EdgeRow]):
     """One row for each pair of datasets, with its best evidence."""
+
+    hidden: HiddenCount
 
 
 class LineageNode(Struct):
@@ -112,7 +114,7 @@ class Carried(Struct):
 class Focus(Struct):
     """What lineage was asked about. `id` is that of its place among the nodes, so for a run its job's.
 
-    A node has a `pipeline`, and a `job` if it reports as one.
+    A node has a `pipeline`, and a `job` if it reports as one. `hidden` means that somebody hid it.
     """
 
     id: UUID
@@ -122,6 +124,7 @@ class Focus(Struct):
     job: JobRef | None
     pipeline: JobRef | None
     run: UUID | None = None
+    hidden: bool = False
 
 
 class Lineage(Struct):
@@ -129,6 +132,7 @@ class Lineage(Struct):
 
     `hidden_assumed` counts the assumed edges that `exact` kept the walk from following. For a node of a data
     graph, `carried` are the datasets whose rows reach it, and `feeds` those that its rows are written to.
+    `hidden_edges` counts the edges at which it stopped because their job or one of their ends is hidden.
     """
 
     focus: Focus
@@ -140,6 +144,7 @@ class Lineage(Struct):
     truncated: bool
     omitted: int
     hidden_assumed: int
+    hidden_edges: int
 
 
 class EstateGroup(Struct):
@@ -169,7 +174,10 @@ class Bundle(Struct):
 
 
 class Estate(Struct):
-    """`matched` counts the datasets that were selected or opened, and `omitted` those past the node limit."""
+    """`matched` counts the datasets that were selected or opened, and `omitted` those past the node limit.
+
+    `hidden_datasets` counts all that people have hidden, and `hidden_edges` the hidden edges of the nodes.
+    """
 
     groups: list[EstateGroup]
     nodes: list[LineageNode]
@@ -181,6 +189,8 @@ class Estate(Struct):
     omitted_groups: int
     omitted_bundles: int
     hidden_assumed: int
+    hidden_datasets: int
+    hidden_edges: int
 
 
 class ImpactRow(Struct):
@@ -210,6 +220,7 @@ class Impact(Struct):
     truncated: bool
     omitted: int
     hidden_assumed: int
+    hidden_edges: int
 
 
 class EdgeEnd(Struct):
@@ -296,6 +307,7 @@ class EdgeDetail(Struct):
     """Why an edge exists. `items` has what applies first, best first, and then the rest of its history.
 
     If nothing applies at the time asked about, `applies` is false and the latest evidence speaks.
+    A `hidden` edge has only hidden evidence. Of any other, `hidden_items` counts what is left out.
     """
 
     id: str
@@ -308,6 +320,8 @@ class EdgeDetail(Struct):
     closed: bool
     items: list[EvidenceItem]
     item_count: int
+    hidden: bool
+    hidden_items: int
 
 
 class JobLink(Struct):
@@ -342,13 +356,18 @@ class AssumingJob(Struct):
 
 
 class Totals(Struct):
-    """Where `estimated`, some table was too large to count and its figure is the database's estimate."""
+    """Where `estimated`, some table was too large to count and its figure is the database's estimate.
+
+    Hidden datasets and jobs are counted apart.
+    """
 
     datasets: int
     jobs: int
     pipelines: int
     runs: int
     estimated: bool
+    hidden_datasets: int
+    hidden_jobs: int
 
 
 class Home(Struct):

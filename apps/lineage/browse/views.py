@@ -17,9 +17,9 @@ from apps.lineage.browse.scope import Scope
 
 
 @route(queries.EdgeQuery)
-def edge_list(request: Request, pager: Pager, **period: Any) -> replies.EdgePage:
+def edge_list(request: Request, pager: Pager, hidden: bool, **period: Any) -> replies.EdgePage:
     """Every edge between datasets, with its best evidence."""
-    return edges.edge_list(pager, Scope(**period))
+    return edges.edge_list(pager, Scope(**period), hidden)
 
 
 @route(queries.PeriodQuery)

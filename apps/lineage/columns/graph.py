@@ -30,6 +30,7 @@ def column_lineage(trace: Trace) -> ColumnLineage:
         omitted=len(walk.omitted),
         hidden_indirect=len(walk.hidden_indirect),
         hidden_assumed=len(walk.hidden_assumed),
+        hidden_edges=trace.hidden_edges,
     )
 
 

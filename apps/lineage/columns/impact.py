@@ -13,6 +13,7 @@ from apps.catalog.browse.replies import Owner
 from apps.catalog.models import Dataset, Job
 from apps.core.columns.walk import Place, Reach, order
 from apps.core.traversal import PATH_ENDS, Direction
+from apps.lineage.browse import stops
 from apps.lineage.browse.drawing import MAX_EDGE_JOBS
 from apps.lineage.browse.impact import as_text
 from apps.lineage.browse.replies import EvidenceKind
@@ -79,6 +80,7 @@ def column_impact(trace: Trace) -> ColumnImpact:
         omitted=len(walk.omitted),
         hidden_indirect=len(walk.hidden_indirect),
         hidden_assumed=len(walk.hidden_assumed),
+        hidden_edges=trace.hidden_edges,
     )
 
 
@@ -132,6 +134,8 @@ def as_csv(reply: ColumnImpact) -> str:
     ]
     if reply.truncated:
         notes.append(f"Cut short: at least {reply.omitted} more edges were not followed.")
+    if reply.hidden_edges:
+        notes.append(stops.sentence(reply.hidden_edges))
     writer.writerows(["", note, *[""] * (len(header) - 2)] for note in notes)
     return out.getvalue()
 

@@ -16,6 +16,7 @@ from apps.core.columns.spelling import Spelling
 from apps.core.documents import Field
 from apps.core.traversal import Direction
 from apps.core.vocabulary import Ends, Kind
+from apps.lineage.browse import stops
 from apps.lineage.browse.scope import Scope
 
 T = TypeVar("T")
@@ -75,6 +76,10 @@ class ColumnReader:
             for feed in self._load_feeds(direction, missing):
                 known[feed.source if direction is Direction.DOWNSTREAM else feed.target].append(feed)
         return known
+
+    def hidden_edges(self) -> int:
+        """How many leave the datasets whose feeds were asked for."""
+        return stops.hidden_edges(self.scope, self._feeds)
 
     def spellings(self, datasets: Collection[UUID]) -> dict[UUID, Spelling]:
         """By the latest schema that lists every column, else the latest that a reader sent."""

@@ -86,6 +86,7 @@ class ColumnLineage(Struct):
 
     `truncated` means that the limit was reached, and `omitted` counts the nearest edges left out.
     `hidden_indirect` and `hidden_assumed` count the edges that `indirect` and `exact` kept the walk from.
+    `hidden_edges` counts the dataset edges on the way that are hidden, whichever columns they carry.
     """
 
     focus: ColumnFocus
@@ -98,6 +99,7 @@ class ColumnLineage(Struct):
     omitted: int
     hidden_indirect: int
     hidden_assumed: int
+    hidden_edges: int
 
 
 class ColumnImpactRow(Struct):
@@ -159,6 +161,7 @@ class ColumnImpact(Struct):
     omitted: int
     hidden_indirect: int
     hidden_assumed: int
+    hidden_edges: int
 
 
 class ListedColumn(Struct):

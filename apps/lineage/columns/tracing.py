@@ -43,6 +43,7 @@ class Trace:
         start = Place(dataset.id, reader.spellings([dataset.id])[dataset.id].key(column))
         self.walk = walk = ColumnWalk(reader, start, limit, indirect, self.scope.exact)
         walk.spread(depths)
+        self.hidden_edges = reader.hidden_edges()
         self.reaches = {way: walk.reaches(way) for way in depths}
 
         self.dataset_ids = {dataset.id, *(place.dataset for ends in walk.steps for place in ends)}

@@ -13,7 +13,7 @@ from apps.catalog.models import Column, Dataset, JobDataset, RunDataset
 from apps.core.derivation.inferences import Creation, Inferences
 from apps.core.ids import DAWN
 from apps.lineage.deriving.marks import Cause, marks_insert
-from apps.lineage.models import CreatedTable, Evidence
+from apps.lineage.models import CreatedTable, Evidence, HiddenEvidence
 
 MAX_REVISIONS = 50
 QUIET = timedelta(minutes=10)
@@ -101,6 +101,7 @@ def _forget_datasets(candidates: set[UUID]) -> None:
         ~Exists(JobDataset.objects.filter(dataset_id=itself)),
         ~Exists(Dataset.objects.filter(merged_into=itself)),
         ~Exists(Evidence.objects.filter(Q(source_id=itself) | Q(target_id=itself), job=None)),
+        ~Exists(HiddenEvidence.objects.filter(Q(source_id=itself) | Q(target_id=itself), job=None)),
     )
     keys = dict(unused.values_list("id", "table_key"))
     Column.objects.filter(dataset_id__in=keys).delete()

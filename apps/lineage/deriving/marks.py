@@ -53,6 +53,7 @@ _SPREAD = {
             UNION SELECT owner_id FROM catalog_declaredend WHERE end_id = named.id
             UNION SELECT owner_id FROM lineage_evidence WHERE source_id = named.id
             UNION SELECT owner_id FROM lineage_evidence WHERE target_id = named.id
+            UNION SELECT owner_id FROM lineage_hiddenevidence WHERE named.id IN (source_id, target_id)
             UNION SELECT owner_id FROM lineage_reliance WHERE key IN (named.id, named.table_key)
         ) owners
     """,
@@ -221,7 +222,7 @@ def marks_spread() -> int:
             """
             WITH claimed AS (
                 DELETE FROM lineage_mark WHERE id = ANY(ARRAY(
-                    SELECT id FROM lineage_mark WHERE cause NOT IN ('owner', 'identity')
+                    SELECT id FROM lineage_mark WHERE cause NOT IN ('owner', 'identity', 'hiding')
                     ORDER BY id LIMIT %s FOR UPDATE SKIP LOCKED
                 )) RETURNING *
             ), merged AS (SELECT cause, subject_id, min(since) AS since FROM claimed GROUP BY 1, 2)

@@ -28,6 +28,7 @@ from apps.lineage.deriving.loading import Scope
 from apps.lineage.deriving.marks import Cause, marks_add, marks_insert
 from apps.lineage.deriving.removals import add_removals
 from apps.lineage.deriving.stand_ins import stand_ins_store
+from apps.lineage.hiding import all_evidence_of
 from apps.lineage.models import ManualEdge
 
 _CHANGING = ("job_id", "explanation", "column_maps", "last_seen", "closed_at", "closure", "run_id", "event")
@@ -80,7 +81,8 @@ def owners_derive(marked: Mapping[UUID, datetime]) -> None:
     # An answer may change before the question is on record, so whoever asks a new one is derived once more.
     marks_insert({(Cause.OWNER, owner): marked[owner] for owner in reliances_add(asked)})
     marks_add(catalog_merge(mentions))
-    _store_evidence(scopes, spans)
+    with all_evidence_of(marked):
+        _store_evidence(scopes, spans)
     inferences_store(inferred)
     stand_ins_store(retired)
     _store_checkpoints(scopes, checkpoints)

@@ -1,0 +1,1 @@
+"""Hiding and restoring datasets, jobs and namespaces. Its tables are in the catalog, which reads them."""
