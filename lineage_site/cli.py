@@ -13,6 +13,7 @@ from lineage_site.launcher import processes
 LAZY_COMMANDS = {
     "check": "lineage_site.checking.command:check_command",
     "consume": "lineage_site.consuming.command:consume_command",
+    "export": "lineage_site.exporting_all:export_command",
     "export-cypher": "lineage_site.exporting:export_command",
     "export-dolphinscheduler": "lineage_site.exporting_workflows:export_command",
     "import": "lineage_site.importing.command:import_command",

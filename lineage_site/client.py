@@ -87,6 +87,9 @@ class Client:
     def send_event(self, event: bytes) -> dict[str, Any]:
         return self._post("/api/v1/lineage", event)
 
+    def send_entries(self, body: bytes) -> dict[str, Any]:
+        return self._post("/api/import/entries", body)
+
     def definitions(self, jobs: list[dict[str, str]]) -> list[dict[str, Any]]:
         """The fingerprint, time, project and path of the latest definition of each job that has one."""
         return list(self._request("POST", "/api/import/definitions", json={"jobs": jobs})["results"])

@@ -7,6 +7,7 @@ urlpatterns = [
     path("", include("apps.dolphinscheduler.urls")),
     path("", include("apps.identity.urls")),
     path("", include("apps.hiding.urls")),
+    path("", include("apps.transfer.urls")),
     path("", include("apps.dependencies.urls")),
     path("", include("apps.executions.urls")),
     path("", include("apps.incidents.urls")),

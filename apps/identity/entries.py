@@ -23,6 +23,14 @@ def entry_save(entry: AnyEntry) -> None:
         entry.save()
 
 
+def entries_add(entries: list[AnyEntry]) -> None:
+    with transactions.work():
+        identity_lock(wait=True)
+        _mark(entries)
+        for entry in entries:
+            entry.save()
+
+
 def entries_delete(entries: Iterable[AnyEntry]) -> None:
     with transactions.work():
         identity_lock(wait=True)

@@ -112,8 +112,8 @@ def import_command(
 
     Reads Hop's and Kettle's pipelines and workflows, Hop's execution folders and exports of its Neo4j graphs,
     DolphinScheduler's exports and API replies, .sql files, and OpenLineage and graph events from JSON, JSON
-    Lines and console logs, plain or gzip. A PATH of - is standard input. Sends to HEADWATER_URL with
-    HEADWATER_TOKEN, or else to the local `headwater up`.
+    Lines, console logs and the files of `headwater export`, plain or gzip. A PATH of - is standard input.
+    Sends to HEADWATER_URL with HEADWATER_TOKEN, or else to the local `headwater up`.
 
     Bad files and lines are named and the rest is imported; the exit status is then 1.
     Importing again is safe.
@@ -154,13 +154,13 @@ def import_command(
     report.summarise()
 
     set_aside = 0
-    if report.sent and not no_wait:
+    if (report.sent or report.entries) and not no_wait:
         set_aside = follow(client, "Processing")["failed"] - failed_before
     if set_aside > 0:
         report.say(f"The server set {set_aside:,} aside: see {client.url}/admin/events/reject/")
     if report.problems or set_aside > 0:
         raise SystemExit(1)
-    if not (report.sent or report.unchanged or report.has_datasource_list):
+    if not (report.sent or report.entries or report.unchanged or report.has_datasource_list):
         raise click.ClickException("No events were found.")
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO
 
 from apps.formats.definitions.contract import Options
-from apps.formats.files import Event, LogLine, Problem
+from apps.formats.files import Entered, Event, LogLine, Problem
 from lineage_site.importing.report import Report
 from lineage_site.importing.sending import Sender
 from lineage_site.importing.sources import STANDARD_INPUT, Source
@@ -53,9 +53,11 @@ def _open(source: Source) -> AbstractContextManager[IO[bytes]]:
     return nullcontext(sys.stdin.buffer) if source.path == STANDARD_INPUT else Path(source.path).open("rb")
 
 
-def _pass_on(source: Source, finding: Event | Problem, sender: Sender) -> None:
+def _pass_on(source: Source, finding: Event | Entered | Problem, sender: Sender) -> None:
     place = f"{source.label}:{finding.line}"
     if isinstance(finding, Event):
-        sender.add_event(place, finding.body)
+        sender.add_event(place, finding.body, alone=finding.alone)
+    elif isinstance(finding, Entered):
+        sender.entries.add(place, finding.entry)
     else:
         sender.add_problem(place, finding.cause)

@@ -27,6 +27,8 @@ class Report:
         self._skipped: dict[str, list[str]] = defaultdict(list)
         self.files = 0
         self.sent = 0
+        self.entries: Counter[str] = Counter()
+        """Of exports, by what became of them."""
         self.log_lines = 0
         self.problems = 0
 
@@ -61,6 +63,8 @@ class Report:
             kinds = ", ".join(counted(number, kind) for kind, number in sorted(self._kinds.items()))
             changed = self._kinds.total() - self.unchanged
             self.say(f"Read {kinds}: {changed:,} new or changed, {self.unchanged:,} unchanged.")
+        if outcomes := [f"{number:,} {outcome}" for outcome, number in self.entries.items() if number]:
+            self.say(f"Entries such as manual edges, merges and hidings: {', '.join(outcomes)}.")
         problems = f" {counted(self.problems, 'problem')}, named above." if self.problems else ""
         self.say(f"Imported {counted(self.sent, 'event')} from {counted(self.files, 'file')}.{problems}")
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lineage_site.client import Client, ClientError
+from lineage_site.importing.entries import EntrySender
 from lineage_site.importing.report import Report
 
 BATCH_EVENTS = 500
@@ -17,6 +18,7 @@ class _Entry:
     place: str
     body: bytes = b""
     problem: str | None = None
+    alone: bool = False
 
 
 class Sender:
@@ -27,9 +29,10 @@ class Sender:
         self._report = report
         self._entries: list[_Entry] = []
         self._size = 0
+        self.entries = EntrySender(client, report)
 
-    def add_event(self, place: str, body: bytes) -> None:
-        self._add(_Entry(place, body))
+    def add_event(self, place: str, body: bytes, *, alone: bool = False) -> None:
+        self._add(_Entry(place, body, alone=alone))
 
     def add_problem(self, place: str, cause: str) -> None:
         self._add(_Entry(place, problem=cause))
@@ -37,8 +40,11 @@ class Sender:
     def flush(self) -> None:
         entries, self._entries, self._size = self._entries, [], 0
         try:
-            if events := [entry for entry in entries if entry.body]:
+            self.entries.flush()
+            if events := [entry for entry in entries if entry.body and not entry.alone]:
                 self._send(events)
+            for event in (entry for entry in entries if entry.alone):
+                self._send([event])
         finally:
             for entry in entries:
                 if entry.problem:
@@ -52,7 +58,10 @@ class Sender:
 
     def _send(self, events: Sequence[_Entry]) -> None:
         try:
-            reply = self._client.send_batch([event.body for event in events])
+            if events[0].alone:
+                reply = self._client.send_event(events[0].body)
+            else:
+                reply = self._client.send_batch([event.body for event in events])
         except ClientError as error:
             if error.status not in _REFUSED_FOR_CONTENT:
                 raise

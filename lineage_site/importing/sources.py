@@ -7,6 +7,7 @@ from pathlib import Path
 
 from apps.formats.definitions.contract import HEAD_BYTES, Given
 from apps.formats.definitions.importing import format_by_content, format_of, may_be_told_by_content
+from apps.formats.files import exports
 from lineage_site.importing.definitions import absolute
 from lineage_site.importing.execution_files import Place, is_unfinished, place_of
 from lineage_site.importing.readers import EVENTS, READERS, Reader, suffix_of
@@ -83,7 +84,9 @@ def _is_definition(path: Path) -> bool:
         return False
     try:
         with path.open("rb") as stream:
-            return format_by_content(stream.read(HEAD_BYTES)) is not None
+            head = stream.read(HEAD_BYTES)
+        # The events in an export may hold anything.
+        return not exports.START.match(head.decode("latin-1")) and format_by_content(head) is not None
     except OSError:
         return False
 

@@ -130,11 +130,19 @@ class _Import:
             isinstance(each, files.Problem) and each.foreign for each in islice(_findings(data), _MAX_FOREIGN)
         ):
             return False
+        entries = 0
         for finding in _findings(data):
             if isinstance(finding, files.Event):
                 self.summary.events += self.store(f"{file.path}:{finding.line}", finding.body)
             elif isinstance(finding, files.Problem):
                 self.problem(f"{file.path}:{finding.line}", finding.cause)
+            elif isinstance(finding, files.Entered):
+                entries += 1
+        if entries:
+            cause = "`headwater import` brings them in, with a token that has the admin scope."
+            self.problem(
+                file.path, f"Entries such as manual edges and merges were left out ({entries:,}). {cause}"
+            )
         return True
 
     def note(self, definition: Definition, changed: bool) -> None:

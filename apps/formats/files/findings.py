@@ -2,11 +2,22 @@
 
 from msgspec import Struct
 
+from apps.formats.files.records import AnyEntry
+
 
 class Event(Struct, frozen=True):
     line: int
     body: bytes
     """One JSON object in UTF-8, as the file spells it."""
+    alone: bool = False
+    """It is not strict JSON, so in a batch it might not keep its exact text."""
+
+
+class Entered(Struct, frozen=True):
+    """Something that a person entered, from an export."""
+
+    line: int
+    entry: AnyEntry
 
 
 class Problem(Struct, frozen=True):
@@ -23,4 +34,4 @@ class LogLine(Struct, frozen=True):
     line: int
 
 
-Finding = Event | Problem | LogLine
+Finding = Event | Entered | Problem | LogLine

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import IO
 
 from apps.formats import decoding
+from apps.formats.files import exports
 from apps.formats.files.findings import Event, Finding, LogLine, Problem
 from apps.formats.files.unpacking import CHUNK_BYTES, utf8_chunks
 from apps.formats.files.window import Fault, TooLarge, Value, Window
@@ -45,16 +46,23 @@ def read_events(
     Text that holds no event is a LogLine in a log and a Problem elsewhere. Where `is_log` is None the first
     line decides, and any stream is a log from the first event that follows other text on its line.
     """
-    return _Scanner(Window(utf8_chunks(stream)), is_log, max_bytes).scan()
+    window = Window(utf8_chunks(stream))
+    if exports.START.match(window.peek(exports.HEAD_BYTES)):
+        # Base64 makes an event a third larger.
+        return exports.read_export(_Scanner(window, False, 2 * max_bytes, takes_all=True).scan())
+    return _Scanner(window, is_log, max_bytes).scan()
 
 
 def starts_with_events(stream: IO[bytes]) -> bool:
     """Whether a file whose name says nothing begins as a file of events does. Reads only its start."""
-    return bool(_EVENTS_AT_START.match(Window(utf8_chunks(stream)).peek(CHUNK_BYTES)))
+    head = Window(utf8_chunks(stream)).peek(CHUNK_BYTES)
+    return bool(_EVENTS_AT_START.match(head) or exports.START.match(head[: exports.HEAD_BYTES]))
 
 
 class _Scanner:
-    def __init__(self, window: Window, is_log: bool | None, max_bytes: int) -> None:
+    def __init__(self, window: Window, is_log: bool | None, max_bytes: int, takes_all: bool = False) -> None:
+        self.takes_all = takes_all
+        """Every object is given as an Event."""
         self.window = window
         self.is_log = is_log
         self.max_bytes = max_bytes
@@ -87,7 +95,7 @@ class _Scanner:
         line, parsed = self.window.line, self._parse()
         if not isinstance(parsed, Value):
             return self._broken(parsed)
-        if isinstance(parsed.value, dict) and not _EVENT_KEYS.isdisjoint(parsed.value):
+        if isinstance(parsed.value, dict) and (self.takes_all or not _EVENT_KEYS.isdisjoint(parsed.value)):
             return self._take(parsed)
         self.window.advance(parsed.size)
         if isinstance(parsed.value, dict):

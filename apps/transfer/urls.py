@@ -1,0 +1,5 @@
+from django.urls import path
+
+from apps.transfer import views
+
+urlpatterns = [path("api/export", views.export), path("api/import/entries", views.EntriesView.as_view())]
