@@ -4,7 +4,7 @@ const SHORTEST_REST = 1500;
 /** A slow screen is refreshed less often, so that an open tab never keeps the server busy. */
 const REST_PER_WORK = 4;
 
-const isData = (query: Query) => !["activity", "session"].includes(String(query.queryKey[0]));
+export const isData = (query: Query) => !["activity", "session"].includes(String(query.queryKey[0]));
 
 /** Returns a function that asks for a refresh. Requests made during one are answered together by the next. */
 export function createRefresher(client: QueryClient): () => Promise<void> {

@@ -17,12 +17,15 @@ export function NameFilter(props: Omit<ComponentProps<typeof FilterInput>, "clas
 
 interface NamespaceProps {
   kind?: "dataset" | "job";
+  /** Also offers the hidden namespaces. */
+  hidden?: boolean;
   value: string;
   onChange: (namespace: string) => void;
 }
 
-export function NamespaceFilter({ kind, value, onChange }: NamespaceProps) {
-  const namespaces = useNamespaces(kind).data ?? [];
+export function NamespaceFilter({ kind, hidden = false, value, onChange }: NamespaceProps) {
+  const apart = useNamespaces(kind, hidden, true).data ?? [];
+  const namespaces = [...(useNamespaces(kind).data ?? []), ...(hidden ? apart : [])];
   // The chosen one is offered even while the list loads, or if it is past the list's end.
   const names = new Set(["", ...namespaces.map((namespace) => namespace.name), value]);
   const options = [...names].map((name) => ({ value: name, label: name || "All namespaces" }));

@@ -99,6 +99,9 @@ export default function ChangesPage() {
   const named =
     diff?.edges.flatMap(({ source, target, job }) => [source, target, ...(job ? [job] : [])]) ?? [];
   const namespaces = [...new Set(["", namespace, ...named.map((each) => each.namespace)])].sort();
+  const apart = diff?.counts.hidden
+    ? `${plural(diff.counts.hidden, "change")} of hidden things left out`
+    : "";
   const narrowed = (pipeline ?? upstream_of) && (
     <Notice>
       {pipeline ? "Only one pipeline’s changes" : "Only what is upstream of one dataset"}
@@ -186,12 +189,13 @@ export default function ChangesPage() {
         }
         empty={
           <EmptyState icon={CircleCheck} title="No edge or schema changed" action={narrowed}>
-            The graph is the same at both times. Try a longer period.
+            {apart ? `${apart}.` : "The graph is the same at both times. Try a longer period."}
           </EmptyState>
         }
         notices={
           <>
             {narrowed}
+            {apart && <Notice>{apart}</Notice>}
             {shown < total && (
               <Notice>{`Showing ${formatNumber(shown)} of ${plural(total, "edge")}. Narrow the period or the namespace for the rest`}</Notice>
             )}

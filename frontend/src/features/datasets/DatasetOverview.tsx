@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import type { Schemas } from "../../api/client";
+import { plural } from "../../lib/format";
 import { routes } from "../../routes";
 import { Callout } from "../../ui/Callout";
 import { List } from "../../ui/List";
@@ -44,6 +45,15 @@ export function DatasetOverview({ dataset, children }: Props) {
           <Jobs dataset={dataset} access="write" />
           <Jobs dataset={dataset} access="read" />
         </Pair>
+        {dataset.hidden_jobs > 0 && (
+          <p className="muted">
+            Also named by{" "}
+            <Link to={routes.jobs({ dataset: dataset.id, hidden: 1 })}>
+              {plural(dataset.hidden_jobs, "hidden job")}
+            </Link>
+            .
+          </p>
+        )}
         {results.length > 0 && (
           <Section title="Data quality" count={assertionSummary(results)}>
             <Assertions
@@ -106,7 +116,7 @@ function Jobs({ dataset, access }: { dataset: Dataset; access: "read" | "write" 
         items={jobs}
         total={total}
         fold={5}
-        empty={`No job has reported that it ${access}s this.`}
+        empty={`No ${dataset.hidden_jobs ? "visible " : ""}job has reported that it ${access}s this.`}
         rest={<Link to={routes.jobs({ dataset: dataset.id, role: access })}>List all</Link>}
       >
         {(job) => (

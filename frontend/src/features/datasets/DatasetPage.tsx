@@ -15,6 +15,8 @@ import { PlatformIcon } from "../../ui/PlatformIcon";
 import { SegmentedControl } from "../../ui/SegmentedControl";
 import { Tabs } from "../../ui/Tabs";
 import { RunList } from "../runs/RunList";
+import { HiddenBanner } from "../hiding/HiddenBanner";
+import { HideButton } from "../hiding/HideButton";
 import { DatasetOverview } from "./DatasetOverview";
 import { Neighbours } from "./Neighbours";
 import { useDataset } from "./queries";
@@ -85,6 +87,7 @@ function Dataset({ dataset }: { dataset: Schemas["DatasetDetail"] }) {
         subtitle={<MiddleTruncate text={`Dataset · ${namespace}`} />}
         actions={
           <>
+            {!dataset.hiding && <HideButton kind="dataset" name={name} subject={{ id }} />}
             <ButtonLink to={routes.causes(id)} icon={Stethoscope}>
               Why is this wrong or late?
             </ButtonLink>
@@ -97,6 +100,7 @@ function Dataset({ dataset }: { dataset: Schemas["DatasetDetail"] }) {
           </>
         }
       />
+      <HiddenBanner noun="dataset" id={id} hiding={dataset.hiding} />
       <Tabs
         label="Dataset"
         value={tab}

@@ -14,6 +14,7 @@ import { Table, type Column } from "../../ui/Table";
 import { JobScope, NameFilter, NamespaceFilter, NoMatches, NothingYet } from "../catalog/filters";
 import { OwnerNames, Summary } from "../catalog/labels";
 import { DatasetLink } from "../catalog/links";
+import { HiddenSwitch, HideNamespace, NamespaceBanner } from "../hiding/lists";
 import { LastWrite } from "./DatasetOverview";
 import { useDatasets } from "./queries";
 import styles from "./datasets.module.css";
@@ -21,6 +22,7 @@ import styles from "./datasets.module.css";
 const VIEW = {
   q: param.text(),
   ns: param.text(),
+  hidden: param.flag(),
   job: param.optional(isUuid),
   role: param.choice("", "read", "write"),
 };
@@ -64,13 +66,15 @@ const COLUMNS: Column<Schemas["DatasetRow"]>[] = [
 ];
 
 export function DatasetsPage() {
-  const [{ q, ns, job, role }, setView] = useUrlState(VIEW);
-  const datasets = useDatasets({
+  const [{ q, ns, hidden, job, role }, setView] = useUrlState(VIEW);
+  const filter = {
     q: q.trim() || undefined,
     namespace: ns || undefined,
     job: job ?? undefined,
     role: (job && role) || undefined,
-  });
+    hidden,
+  };
+  const datasets = useDatasets(filter);
   usePageTitle("Datasets");
   return (
     <Page>
@@ -78,14 +82,19 @@ export function DatasetsPage() {
         title="Datasets"
         subtitle="The tables, files and topics that jobs read and write."
         actions={
-          <ButtonLink to={routes.graph()} icon={Network}>
-            View as graph
-          </ButtonLink>
+          <>
+            <HideNamespace kind="dataset" namespace={ns} />
+            <ButtonLink to={routes.graph()} icon={Network}>
+              View as graph
+            </ButtonLink>
+          </>
         }
       />
+      <NamespaceBanner kind="dataset" namespace={ns} />
       <Row>
         <NameFilter label="Filter by name" value={q} onChange={(q) => setView({ q })} />
-        <NamespaceFilter kind="dataset" value={ns} onChange={(ns) => setView({ ns })} />
+        <NamespaceFilter kind="dataset" hidden={hidden} value={ns} onChange={(ns) => setView({ ns })} />
+        <HiddenSwitch path="/api/datasets" filter={filter} onChange={(hidden) => setView({ hidden })} />
         {job && (
           <JobScope id={job} relation={RELATIONS[role]} onClear={() => setView({ job: null, role: "" })} />
         )}
@@ -93,7 +102,7 @@ export function DatasetsPage() {
       <PagedRows
         query={datasets}
         empty={
-          q || ns || job ? (
+          q || ns || job || hidden ? (
             <NoMatches noun="datasets" onClear={() => setView(readUrlState(VIEW, ""))} />
           ) : (
             <NothingYet icon={Database} noun="datasets">

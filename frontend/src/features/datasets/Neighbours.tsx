@@ -25,15 +25,20 @@ export function Neighbours({ id, direction }: { id: string; direction: "upstream
   const lineage = useNeighbours(id, direction);
   const neighbours = lineage.data ? neighboursOf(lineage.data, direction) : [];
   const total = lineage.data && neighbours.length + lineage.data.omitted;
+  const apart = lineage.data?.hidden_edges ?? 0;
   return (
-    <Section title={WORDS[direction].title} count={total}>
+    <Section
+      title={WORDS[direction].title}
+      count={total}
+      aside={apart > 0 && <span className="muted">{plural(apart, "hidden edge")}</span>}
+    >
       <Loaded query={lineage} rows={2}>
         {() => (
           <List
             items={neighbours}
             total={total}
             fold={5}
-            empty={WORDS[direction].empty}
+            empty={apart ? "Only hidden edges lead on from here." : WORDS[direction].empty}
             rest={<Link to={routes.lineage("dataset", id)}>View lineage</Link>}
           >
             {({ dataset, edge }) => (

@@ -14,6 +14,7 @@ import { Select } from "../../ui/Select";
 import { Switch } from "../../ui/Switch";
 import { Toolbar, ToolbarDivider } from "../../ui/Toolbar";
 import { Unknown, isUnknown } from "../lineage/Unknown";
+import { leftOut } from "../hiding/words";
 import { pipelineOf } from "./dependencyGraph";
 import { DependencyTable } from "./DependencyTable";
 import { SidePanel } from "./SidePanel";
@@ -172,7 +173,14 @@ export default function DependenciesPage() {
         view={state.view}
         table={<DependencyTable view={view} />}
         empty={reply && <Empty view={view} reply={reply} />}
-        notices={reply && <Notices view={view} reply={reply} />}
+        notices={
+          reply && (
+            <>
+              <Notices view={view} reply={reply} />
+              {Boolean(reply.hidden) && <Notice>{leftOut(reply.hidden!)}</Notice>}
+            </>
+          )
+        }
         inspector={facts && <SidePanel facts={facts} view={view} />}
       />
     </>

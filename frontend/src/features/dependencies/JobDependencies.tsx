@@ -12,6 +12,7 @@ import { RelativeTime } from "../../ui/RelativeTime";
 import { Table, type Column } from "../../ui/Table";
 import { DatasetLink } from "../catalog/links";
 import { ReadinessPanel } from "../readiness/ReadinessPanel";
+import { leftOut } from "../hiding/words";
 import { Neighbours } from "./parts";
 import { useDependenciesOf, useNodeLineage } from "./queries";
 import { Switches } from "./Switches";
@@ -66,6 +67,7 @@ export function JobDependencies({ job }: { job: Schemas["JobDetail"] }) {
             {facts.subject && facts.subject.id !== job.id && (
               <Callout>{`This job is part of the work of ${facts.subject.name}, whose dependencies these are.`}</Callout>
             )}
+            {Boolean(facts.reply.hidden) && <Callout>{leftOut(facts.reply.hidden!)}.</Callout>}
             <Neighbours facts={facts} />
             {facts.subject && (
               <ReadinessPanel namespace={facts.subject.namespace} name={facts.subject.name} />

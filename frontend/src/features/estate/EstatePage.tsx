@@ -30,6 +30,7 @@ import {
 } from "../lineage/scope";
 import { HiddenAssumed, ScopeControls, Truncated } from "../lineage/ScopeControls";
 import { useDrawing } from "../lineage/useDrawing";
+import { HiddenEdges } from "../hiding/HiddenEdges";
 import { EdgeTable } from "./EdgeTable";
 import { estateFacts, namespaceIdOf } from "./estateFacts";
 import { EstateInspector } from "./EstateInspector";
@@ -166,6 +167,10 @@ export default function EstatePage() {
       {mistake && <Notice>{mistake}</Notice>}
       {columns.notice}
       <HiddenAssumed count={reply.hidden_assumed} setScope={setScope} />
+      {reply.hidden_datasets > 0 && (
+        <Notice>{`${plural(reply.hidden_datasets, "hidden dataset")} not drawn`}</Notice>
+      )}
+      <HiddenEdges count={reply.hidden_edges} />
       {reply.truncated && (
         <Truncated scope={scope} setScope={setScope}>
           {`Showing ${formatNumber(reply.nodes.length)} of ${plural(reply.nodes.length + reply.omitted, "dataset")}`}

@@ -88,6 +88,14 @@ function Hero({ totals }: { totals: Schemas["Totals"] | undefined }) {
             <Link to={routes.pipelines()}>{count(totals.pipelines, "pipeline")}</Link>
             <Link to={routes.jobs()}>{count(totals.jobs, "job")}</Link>
             <Link to={routes.runs()}>{count(totals.runs, "run")}</Link>
+            {totals.hidden_datasets > 0 && (
+              <Link to={routes.datasets({ hidden: 1 })}>
+                {plural(totals.hidden_datasets, "hidden dataset")}
+              </Link>
+            )}
+            {totals.hidden_jobs > 0 && (
+              <Link to={routes.jobs({ hidden: 1 })}>{plural(totals.hidden_jobs, "hidden job")}</Link>
+            )}
           </>
         )}
       </div>

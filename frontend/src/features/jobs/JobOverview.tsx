@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import type { Schemas } from "../../api/client";
+import { plural } from "../../lib/format";
 import { routes } from "../../routes";
 import { Callout } from "../../ui/Callout";
 import { Chip } from "../../ui/Chip";
@@ -48,6 +49,15 @@ export function JobOverview({ job, children }: Props) {
             <Datasets job={job} access="write" />
           </Pair>
         )}
+        {job.hidden_datasets > 0 && (
+          <p className="muted">
+            It also names{" "}
+            <Link to={routes.datasets({ job: job.id, hidden: 1 })}>
+              {plural(job.hidden_datasets, "hidden dataset")}
+            </Link>
+            .
+          </p>
+        )}
         {children}
         {job.child_count > 0 && (
           <Section title="Child jobs" count={job.child_count}>
@@ -55,7 +65,7 @@ export function JobOverview({ job, children }: Props) {
               items={job.children}
               total={job.child_count}
               fold={12}
-              rest={<Link to={routes.jobs({ parent: job.id })}>List all</Link>}
+              rest={<Link to={routes.jobs({ parent: job.id, hidden: job.hiding && 1 })}>List all</Link>}
             >
               {(child) => (
                 <>
@@ -65,6 +75,15 @@ export function JobOverview({ job, children }: Props) {
               )}
             </List>
           </Section>
+        )}
+        {job.hidden_children > 0 && (
+          <p className="muted">
+            It has{" "}
+            <Link to={routes.jobs({ parent: job.id, hidden: 1 })}>
+              {plural(job.hidden_children, "hidden child job")}
+            </Link>
+            .
+          </p>
         )}
         <DeclaredLinks id={job.id} />
         {job.sql && (
@@ -146,7 +165,7 @@ function Datasets({ job, access }: { job: Job; access: "read" | "write" }) {
       <List
         items={datasets}
         total={total}
-        empty={`No ${access}s reported.`}
+        empty={`No ${job.hidden_datasets ? "visible " : ""}${access}s reported.`}
         rest={<Link to={routes.datasets({ job: job.id, role: access })}>List all</Link>}
       >
         {(dataset) => <DatasetLink dataset={dataset} withNamespace />}

@@ -17,6 +17,8 @@ import { JobIcon } from "../catalog/links";
 import { JobDependencies } from "../dependencies/JobDependencies";
 import { EventList } from "../events/EventList";
 import { RunList } from "../runs/RunList";
+import { HiddenBanner } from "../hiding/HiddenBanner";
+import { HideButton } from "../hiding/HideButton";
 import { JobOverview } from "./JobOverview";
 import { useJob } from "./queries";
 
@@ -43,6 +45,7 @@ function Job({ job }: { job: Schemas["JobDetail"] }) {
   const [{ tab }, setView] = useUrlState(VIEW);
   const { id, name, namespace, is_pipeline } = job;
   const [node] = job.nodes;
+  const noun = is_pipeline ? "pipeline" : "job";
   usePageTitle(name);
   useRecordVisit({ kind: "job", id, name, namespace });
 
@@ -64,6 +67,7 @@ function Job({ job }: { job: Schemas["JobDetail"] }) {
         subtitle={<MiddleTruncate text={`${jobKind(job)} · ${namespace}`} />}
         actions={
           <>
+            {!job.hiding && <HideButton kind={noun} name={name} subject={{ id }} />}
             {node && !is_pipeline && (
               <ButtonLink to={routes.pipelineNode(node.pipeline.id, node.name)} icon={Workflow}>
                 Show in pipeline
@@ -84,6 +88,7 @@ function Job({ job }: { job: Schemas["JobDetail"] }) {
           </>
         }
       />
+      <HiddenBanner noun={noun} id={id} hiding={job.hiding} />
       <Tabs
         label="Job"
         value={tab}

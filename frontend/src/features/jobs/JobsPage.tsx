@@ -14,6 +14,7 @@ import {
   NothingYet,
 } from "../catalog/filters";
 import { MinorSwitch } from "../catalog/MinorSwitch";
+import { HiddenSwitch, HideNamespace, NamespaceBanner } from "../hiding/lists";
 import { JobTable } from "./JobTable";
 import { useJobs } from "./queries";
 
@@ -22,6 +23,7 @@ const VIEW = {
   ns: param.text(),
   top: param.flag(),
   minor: param.flag(),
+  hidden: param.flag(),
   parent: param.optional(isUuid),
   dataset: param.optional(isUuid),
   role: param.choice("", "read", "write"),
@@ -29,7 +31,7 @@ const VIEW = {
 const RELATIONS = { "": "Names", read: "Reads", write: "Writes" };
 
 export function JobsPage() {
-  const [{ q, ns, top, minor, parent, dataset, role }, setView] = useUrlState(VIEW);
+  const [{ q, ns, top, minor, hidden, parent, dataset, role }, setView] = useUrlState(VIEW);
   const filter = {
     q: q.trim() || undefined,
     namespace: ns || undefined,
@@ -38,6 +40,7 @@ export function JobsPage() {
     dataset: dataset ?? undefined,
     role: (dataset && role) || undefined,
     minor,
+    hidden,
   };
   const jobs = useJobs(filter);
   usePageTitle("Jobs");
@@ -46,12 +49,15 @@ export function JobsPage() {
       <PageHeader
         title="Jobs"
         subtitle="Everything that does work: pipelines, tasks, models and applications."
+        actions={<HideNamespace kind="job" namespace={ns} />}
       />
+      <NamespaceBanner kind="job" namespace={ns} />
       <Row>
         <NameFilter label="Filter by name" value={q} onChange={(q) => setView({ q })} />
-        <NamespaceFilter kind="job" value={ns} onChange={(ns) => setView({ ns })} />
+        <NamespaceFilter kind="job" hidden={hidden} value={ns} onChange={(ns) => setView({ ns })} />
         <Switch label="Top level only" checked={top} onChange={(top) => setView({ top })} />
         <MinorSwitch noun="job" filter={filter} onChange={(minor) => setView({ minor })} />
+        <HiddenSwitch path="/api/jobs" filter={filter} onChange={(hidden) => setView({ hidden })} />
         {parent && <JobScope id={parent} relation="Inside" onClear={() => setView({ parent: null })} />}
         {dataset && (
           <DatasetScope
@@ -64,7 +70,7 @@ export function JobsPage() {
       <PagedRows
         query={jobs}
         empty={
-          q || ns || top || parent || dataset ? (
+          q || ns || top || hidden || parent || dataset ? (
             <NoMatches noun="jobs" onClear={() => setView(readUrlState(VIEW, ""))} />
           ) : (
             <NothingYet icon={SquareTerminal} noun="jobs">

@@ -45,6 +45,7 @@ function Explanation({ edge }: { edge: Detail }) {
       {!edge.applies && (
         <Callout tone="warning">This edge was not open at the time that you are looking at.</Callout>
       )}
+      {edge.hidden && <Callout>This edge is hidden, with its job or one of its ends.</Callout>}
       {edge.remedy && <Callout>{edge.remedy}</Callout>}
       <div className={styles.ends}>
         <End end={edge.source} />
@@ -58,6 +59,9 @@ function Explanation({ edge }: { edge: Detail }) {
         <Disclosure summary={`History: ${plural(earlier.length, "other piece")} of evidence`}>
           <ByJob edge={edge} items={earlier} />
         </Disclosure>
+      )}
+      {edge.hidden_items > 0 && (
+        <p className="muted">{`${plural(edge.hidden_items, "piece")} of evidence from hidden jobs not shown.`}</p>
       )}
       {unlisted > 0 && <p className="muted">{`${plural(unlisted, "older piece")} of evidence not shown.`}</p>}
     </>

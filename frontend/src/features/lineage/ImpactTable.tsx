@@ -20,6 +20,7 @@ import { StatusIcon } from "../../ui/Status";
 import type { Column } from "../../ui/Table";
 import { OwnerNames } from "../catalog/labels";
 import { NameLink } from "../catalog/links";
+import { HiddenEdges } from "../hiding/HiddenEdges";
 import styles from "./lineage.module.css";
 import { downloadUrl, useImpact } from "./queries";
 import type { SetScope } from "./scope";
@@ -116,6 +117,7 @@ export function ImpactTable({ query, setScope }: { query: Query; setScope: SetSc
               </Button>
             </div>
             <HiddenAssumed count={reply.hidden_assumed} setScope={setScope} />
+            <HiddenEdges count={reply.hidden_edges} />
             {rows.length > 0 ? (
               <LongTable label="Impact" columns={COLUMNS} rows={rows} rowKey={(row) => row.dataset.id} />
             ) : (
@@ -127,7 +129,9 @@ export function ImpactTable({ query, setScope }: { query: Query; setScope: SetSc
                   {!reply.results.length &&
                     (reply.hidden_assumed
                       ? "Only assumed edges lead on from here."
-                      : "No lineage was reported on this side.")}
+                      : reply.hidden_edges
+                        ? "Only hidden edges lead on from here."
+                        : "No lineage was reported on this side.")}
                 </EmptyState>
               </Card>
             )}

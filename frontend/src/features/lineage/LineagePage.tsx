@@ -1,6 +1,6 @@
 import { Table2, Waypoints } from "lucide-react";
 import { useMemo } from "react";
-import { useNavigate, useParams } from "react-router";
+import { Link, useNavigate, useParams } from "react-router";
 
 import type { Schemas } from "../../api/client";
 import type { GraphActions } from "../../graph/canvas/context";
@@ -17,6 +17,7 @@ import { EmptyState } from "../../ui/EmptyState";
 import { SegmentedControl } from "../../ui/SegmentedControl";
 import { ToolbarDivider } from "../../ui/Toolbar";
 import type { Crumb } from "../../ui/Toolbar";
+import { HiddenEdges } from "../hiding/HiddenEdges";
 import { TracePage } from "./columns/TracePage";
 import { useColumnCards } from "./columns/useColumnCards";
 import { FocusInspector } from "./FocusInspector";
@@ -112,12 +113,28 @@ function NodeLineage({ kind, id }: { kind: string; id: string }) {
 
   function notices() {
     if (!reply || !drawing || view === "table") return null;
-    const isAlone = reply.edges.length + reply.links.length + reply.hidden_assumed === 0 && up + down > 0;
+    const unseen = reply.hidden_assumed + reply.hidden_edges;
+    const isAlone = reply.edges.length + reply.links.length + unseen === 0 && up + down > 0;
     const isPast = Boolean(filters.at ?? filters.since);
     return (
       <>
         {columns.notice}
         <HiddenAssumed count={reply.hidden_assumed} setScope={setScope} />
+        {reply.focus.hidden && (
+          <Notice>
+            {`${reply.focus.name} is hidden`}
+            <Link
+              to={
+                reply.focus.kind === "dataset"
+                  ? routes.dataset(reply.focus.id)
+                  : routes.job((reply.focus.job ?? reply.focus.pipeline)!.id)
+              }
+            >
+              See why
+            </Link>
+          </Notice>
+        )}
+        <HiddenEdges count={reply.hidden_edges} />
         {drawing.graph.nodes.some((node) => node.output) && (
           <Notice>{`Datasets tagged Output are written by ${reply.focus.name}`}</Notice>
         )}

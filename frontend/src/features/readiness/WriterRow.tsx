@@ -23,6 +23,7 @@ const LOOKS: Record<Writer["cause"], { state: Status | null; label?: string }> =
   other_branch: { state: "skipped" },
   waived: { state: null, label: "Waived" },
   switch_off: { state: null, label: "Switched off" },
+  hidden: { state: null, label: "Hidden" },
 };
 
 function pageOf({ job_id, pipeline, node }: Writer): string | null {

@@ -16,7 +16,8 @@ import {
   Scope,
 } from "../catalog/filters";
 import { MinorSwitch } from "../catalog/MinorSwitch";
-import { useRun } from "./queries";
+import { HiddenSwitch } from "../hiding/lists";
+import { runQuery, useRun } from "./queries";
 import { RunList } from "./RunList";
 import { STATES } from "./timing";
 
@@ -39,6 +40,7 @@ const VIEW = {
   period: param.choice("", ...PERIODS.map((period) => period.value)),
   top: param.flag(),
   minor: param.flag(),
+  hidden: param.flag(),
   job: param.optional(isUuid),
   dataset: param.optional(isUuid),
   parent: param.optional(isUuid),
@@ -46,7 +48,7 @@ const VIEW = {
 
 export function RunsPage() {
   const [view, setView] = useUrlState(VIEW);
-  const { q, ns, state, period, top, minor, job, dataset, parent } = view;
+  const { q, ns, state, period, top, minor, hidden, job, dataset, parent } = view;
   const filter = {
     q: q.trim() || undefined,
     namespace: ns || undefined,
@@ -54,6 +56,7 @@ export function RunsPage() {
     hours: PERIODS.find(({ value }) => value === period)?.hours,
     top_level: top,
     minor,
+    hidden,
     job: job ?? undefined,
     dataset: dataset ?? undefined,
     parent: parent ?? undefined,
@@ -71,9 +74,15 @@ export function RunsPage() {
           options={STATE_OPTIONS}
         />
         <Select label="Period" value={period} onChange={(period) => setView({ period })} options={PERIODS} />
-        <NamespaceFilter kind="job" value={ns} onChange={(ns) => setView({ ns })} />
+        <NamespaceFilter kind="job" hidden={hidden} value={ns} onChange={(ns) => setView({ ns })} />
         <Switch label="Top level only" checked={top} onChange={(top) => setView({ top })} />
         <MinorSwitch noun="run" filter={filter} onChange={(minor) => setView({ minor })} />
+        <HiddenSwitch
+          path="/api/runs"
+          filter={filter}
+          query={() => runQuery(filter)}
+          onChange={(hidden) => setView({ hidden })}
+        />
         {job && <JobScope id={job} relation="Of" onClear={() => setView({ job: null })} />}
         {dataset && (
           <DatasetScope id={dataset} relation="Touching" onClear={() => setView({ dataset: null })} />

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { Search, SearchX } from "lucide-react";
+import { EyeOff, Search, SearchX } from "lucide-react";
 import { Link } from "react-router";
 import type { Schemas } from "../../api/client";
 import { usePageTitle } from "../../lib/pageTitle";
@@ -14,16 +14,18 @@ import { Card, Page, PageHeader, Row, Section, Stack } from "../../ui/Page";
 import { Select } from "../../ui/Select";
 import { ProgressBar } from "../../ui/Skeleton";
 import { statusLook } from "../../ui/Status";
+import { Switch } from "../../ui/Switch";
 import { NamespaceFilter } from "../catalog/filters";
 import { minorCount } from "../catalog/MinorSwitch";
 import { STATES } from "../runs/timing";
+import { hiddenCount } from "../hiding/lists";
 import { HitRow } from "./HitRow";
 import { groupCount, hitLink, KIND_TITLES, KINDS, searchQuery } from "./hits";
 import styles from "./search.module.css";
 import { filterValue, withFilter, type FilterKey } from "./syntax";
 import { useCompletions } from "./useCompletions";
 
-const VIEW = { q: param.text() };
+const VIEW = { q: param.text(), hidden: param.flag() };
 const PER_KIND = 200;
 
 const KIND_OPTIONS = [
@@ -36,8 +38,9 @@ const STATE_OPTIONS = [
 ];
 
 export function SearchPage() {
-  const [{ q }, setView] = useUrlState(VIEW);
-  const search = useQuery(searchQuery(q, PER_KIND));
+  const [{ q, hidden }, setView] = useUrlState(VIEW);
+  const search = useQuery(searchQuery(q, PER_KIND, hidden));
+  const apart = q.trim() ? search.data?.hidden : undefined;
   const complete = useCompletions();
   usePageTitle(q.trim() ? `Search for ${q}` : "Search");
   // The controls write the same filters that can be typed.
@@ -59,7 +62,14 @@ export function SearchPage() {
         />
         <Select label="Kind" options={KIND_OPTIONS} {...control("kind")} />
         <Select label="Status" options={STATE_OPTIONS} {...control("status")} />
-        <NamespaceFilter {...control("ns")} />
+        <NamespaceFilter hidden={hidden} {...control("ns")} />
+        {(hidden || Boolean(apart?.count)) && (
+          <Switch
+            label={`Show the ${apart?.count ? hiddenCount(apart) : "hidden"}`}
+            checked={hidden}
+            onChange={(hidden) => setView({ hidden })}
+          />
+        )}
       </Row>
       {q.trim() ? (
         <Loaded query={search} rows={6}>
@@ -77,7 +87,18 @@ export function SearchPage() {
   );
 }
 
-function Results({ results: { groups, text }, q }: { results: Schemas["SearchResults"]; q: string }) {
+function Results({ results: { groups, text, hidden }, q }: { results: Schemas["SearchResults"]; q: string }) {
+  if (!groups.length && hidden.count > 0) {
+    return (
+      <Card>
+        <EmptyState
+          icon={EyeOff}
+          title="Only hidden things match this search"
+          action={<ButtonLink to={routes.search({ q, hidden: 1 })}>Show them</ButtonLink>}
+        />
+      </Card>
+    );
+  }
   if (!groups.length) {
     return (
       <Card>

@@ -27,12 +27,12 @@ export function rankGroups(groups: HitGroup[]): HitGroup[] {
   return groups.toSorted((a, b) => rank(a) - rank(b) || KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
 }
 
-export function searchQuery(q: string, limit: number) {
+export function searchQuery(q: string, limit: number, hidden = false) {
   return queryOptions({
-    queryKey: ["search", q.trim(), limit],
+    queryKey: ["search", q.trim(), limit, hidden],
     async queryFn({ signal }) {
       const found = await unwrap(
-        api.GET("/api/search", { params: { query: { q: q.trim(), limit } }, signal }),
+        api.GET("/api/search", { params: { query: { q: q.trim(), limit, hidden } }, signal }),
       );
       return { ...found, groups: rankGroups(found.groups) };
     },

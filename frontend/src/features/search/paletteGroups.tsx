@@ -4,6 +4,7 @@ import type { Schemas } from "../../api/client";
 import type { RecentItem } from "../../lib/recent";
 import { routes } from "../../routes";
 import { SECTIONS } from "../../shell/sections";
+import { hiddenCount } from "../hiding/lists";
 import { HitRow } from "./HitRow";
 import { groupCount, hitKey, hitLineageLink, hitLink, KIND_TITLES } from "./hits";
 import styles from "./search.module.css";
@@ -89,7 +90,11 @@ export function paletteGroups({
     options: [
       {
         key: "all",
-        content: line(ArrowRight, `All results for “${typed}”`),
+        content: line(
+          ArrowRight,
+          `All results for “${typed}”`,
+          results?.hidden.count ? hiddenCount(results.hidden) : undefined,
+        ),
         to: routes.search({ q: typed }),
         fromSearch: true,
       },

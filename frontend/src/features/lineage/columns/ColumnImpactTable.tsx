@@ -15,6 +15,7 @@ import lineage from "../lineage.module.css";
 import { downloadUrl } from "../queries";
 import type { SetScope } from "../scope";
 import { HiddenAssumed } from "../ScopeControls";
+import { HiddenEdges } from "../../hiding/HiddenEdges";
 import { GAP_COLUMNS, JOB_COLUMNS, rowColumns } from "./impactColumns";
 import type { Carried } from "./impactColumns";
 import { useColumnImpact } from "./queries";
@@ -140,6 +141,7 @@ export function ColumnImpactTable({ query, carried, setScope }: Props) {
             </Button>
           </div>
           <HiddenAssumed count={impact.hidden_assumed} setScope={setScope} />
+          <HiddenEdges count={impact.hidden_edges} />
           <div className={lineage.parts}>
             <Parts impact={impact} filter={filter} carried={carried} />
           </div>

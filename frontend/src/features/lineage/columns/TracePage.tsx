@@ -16,6 +16,7 @@ import { Toolbar, ToolbarDivider } from "../../../ui/Toolbar";
 import { NODE_LIMITS, SCOPE, carriedOver, filtersOf, scopeActions } from "../scope";
 import { HiddenAssumed, ScopeControls, Truncated } from "../ScopeControls";
 import { Unknown, isUnknown } from "../Unknown";
+import { HiddenEdges } from "../../hiding/HiddenEdges";
 import { ColumnImpactTable } from "./ColumnImpactTable";
 import { useColumnLineage } from "./queries";
 import { drawTrace, focusOf, traceFacts } from "./traceGraph";
@@ -35,8 +36,8 @@ const [SOURCES, BOTH, USES] = [
 const EDGE_LIMITS = { usual: 2000, more: 10_000 };
 
 function whyEmpty(trace: Trace, isPast: boolean): string | undefined {
-  const { edges, row_edges, hidden_indirect, hidden_assumed, focus } = trace;
-  if (edges.length + row_edges.length + hidden_indirect + hidden_assumed > 0) return undefined;
+  const { edges, row_edges, hidden_indirect, hidden_assumed, hidden_edges, focus } = trace;
+  if (edges.length + row_edges.length + hidden_indirect + hidden_assumed + hidden_edges > 0) return undefined;
   if (!focus.known) return `No column named “${focus.column}” has been reported for this dataset`;
   return isPast ? "No column lineage in this period" : "No column lineage reported";
 }
@@ -106,6 +107,7 @@ export function TracePage({ id, column }: { id: string; column: string }) {
           </Notice>
         )}
         <HiddenAssumed count={trace.hidden_assumed} setScope={setScope} />
+        <HiddenEdges count={trace.hidden_edges} />
         {(trace.truncated || drawing.isCut) && (
           <Truncated scope={scope} setScope={setScope}>
             {drawing.isCut
