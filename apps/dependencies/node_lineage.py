@@ -65,7 +65,8 @@ def node_lineage(
     page, following = pager.cut(found, lambda each: each[0])
     uses = _dated_by_graphs([use for _, use in page])
     refs = rows.dataset_refs(use.dataset for use in uses)
-    return NodeLineagePage([_row(survey, use, refs[use.dataset]) for use in uses], following)
+    results = [_row(survey, use, refs[use.dataset]) for use in uses]
+    return NodeLineagePage(results, following, len(survey.screen.met))
 
 
 def _all_tasks(

@@ -160,7 +160,9 @@ class NodeLineageRow(Struct):
 
 
 class NodeLineagePage(Page[NodeLineageRow]):
-    """What nodes read and write at present."""
+    """What nodes read and write at present. `hidden` counts the tasks and datasets left out on the way."""
+
+    hidden: int
 
 
 class SwitchBody(Struct):

@@ -136,6 +136,8 @@ def _needs(workflows: list[Ref], reply: DolphinSchedulerExport) -> dict[Need, De
         for each in survey.upstream([task for key in keys for task in survey.roster.tasks_in(key)])
         if not each.ordered
     ]
+    if hidden := len(survey.screen.met):
+        reply.caveats.append(f"No dependency was added for hidden tasks and datasets ({hidden:,}).")
     reply.left_alone = sum(not each.problem for each in missing)
     return {Need(_spot(each.downstream), _spot(each.upstream)): each for each in missing if each.problem}
 

@@ -8,6 +8,7 @@ from uuid import UUID
 from msgspec.structs import asdict
 
 from apps.catalog.browse import rows
+from apps.catalog.models import Dataset
 from apps.core import ordering
 from apps.core.columns.feeds import Feed
 from apps.core.incidents import taint
@@ -42,12 +43,13 @@ def reruns(survey: Survey, runs: Runs, origin: Origin, limit: int) -> Reruns:
     carried = {(feed.source, feed.target) for feed in carrying}
     walk.edges = {pair: kind for pair, kind in walk.edges.items() if pair in carried}
     listed = impact(Exploration(scope, Start(origin.focus, outputs=set(origin.seeds)), walk, [_DOWN]))
+    apart = survey.screen.veil.among(Dataset, origin.seeds)
     datasets = [
         RerunDataset(
             **asdict(row), columns=sorted(each.columns.values()), rows=each.rows, untraced=each.untraced
         )
         for row in listed.results
-        if (each := taints.get(row.dataset.id))
+        if row.dataset.id not in apart and (each := taints.get(row.dataset.id))
     ]
 
     exact = distances(only_exact(walk.edges), origin.seeds, _DOWN).keys()

@@ -94,6 +94,8 @@ class _Writer:
             yield from self._section(title, items)
         if report["truncated"]:
             yield f"\nMore is affected: only the nearest {len(report['affected']):,} datasets were followed."
+        if hidden := report.get("hidden_edges"):
+            yield f"\nEdges of hidden jobs or datasets were not checked: {hidden:,}."
         notes = [
             [quote(topic["title"]), *self._some([quote(item["subject"]) for item in topic["items"]])]
             for topic in report["topics"]

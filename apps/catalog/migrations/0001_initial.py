@@ -31,6 +31,22 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Hiding',
+            fields=[
+                ('id', models.UUIDField(editable=False, help_text='That of what it hides.', primary_key=True, serialize=False)),
+                ('kind', models.TextField(choices=[('dataset', 'Dataset'), ('job', 'Job or pipeline'), ('dataset_namespace', 'Namespace of datasets'), ('job_namespace', 'Namespace of jobs')])),
+                ('namespace', models.TextField()),
+                ('name', models.TextField(blank=True, help_text='Leave it empty to hide a namespace.')),
+                ('job', models.UUIDField(editable=False, help_text='The job that the name is local to, if any.', null=True)),
+                ('note', models.TextField(blank=True, help_text='Why, for whoever opens a link to it.')),
+                ('author', models.TextField(editable=False)),
+                ('hidden_at', models.DateTimeField(editable=False)),
+            ],
+            options={
+                'verbose_name': 'hidden thing',
+            },
+        ),
+        migrations.CreateModel(
             name='Namespace',
             fields=[
                 ('id', models.UUIDField(primary_key=True, serialize=False)),
@@ -68,6 +84,14 @@ class Migration(migrations.Migration):
                 ('last_at', models.DateTimeField()),
                 ('dataset', models.ForeignKey(db_constraint=False, db_index=False, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='catalog.dataset')),
                 ('document', models.ForeignKey(db_constraint=False, db_index=False, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='catalog.document')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Hidden',
+            fields=[
+                ('id', models.UUIDField(primary_key=True, serialize=False)),
+                ('kind', models.TextField(choices=[('dataset', 'Dataset'), ('job', 'Job or pipeline'), ('dataset_namespace', 'Namespace of datasets'), ('job_namespace', 'Namespace of jobs')])),
+                ('hiding', models.ForeignKey(db_constraint=False, db_index=False, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='catalog.hiding')),
             ],
         ),
         migrations.CreateModel(

@@ -60,7 +60,10 @@ class CheckCounts(Struct):
 
 
 class CheckReport(Struct):
-    """`truncated` says that more is affected than was followed. `pending` is the server's unfinished work."""
+    """`truncated` says that more is affected than was followed. `pending` is the server's unfinished work.
+
+    `hidden_edges` belong to these definitions or leave what they affect, and are hidden, so not checked.
+    """
 
     counts: CheckCounts
     edges: list[EdgeChange]
@@ -69,6 +72,7 @@ class CheckReport(Struct):
     truncated: bool
     problems: list[CheckProblem]
     pending: int
+    hidden_edges: int
 
 
 class FilesCheckReport(CheckReport):

@@ -21,11 +21,14 @@ from apps.changes.explaining import explained
 from apps.core import ids
 from apps.core.projection import project
 from apps.core.records import Batch
+from apps.core.traversal import Direction
 from apps.core.vocabulary import EventKind
 from apps.events.browse.status import status
 from apps.formats.envelope import Envelope, seal
 from apps.formats.readers import read_event
 from apps.formats.values import InvalidEvent
+from apps.lineage.browse import stops
+from apps.lineage.browse.scope import Scope
 
 MAX_DEFINITIONS = 2000
 MAX_LISTED = 10_000
@@ -119,6 +122,8 @@ def _report(before: Before, sealed: list[tuple[str, Envelope]]) -> CheckReport:
     breaks = [_break(each, names.datasets[each.dataset], names.consumers(broken[each])) for each in broken]
     breaks.sort(key=lambda each: (each.possible, each.dataset.name, each.column or ""))
     affected = names.consumers(reached)
+    touched = {*reached, *(each.dataset for each in lost)}
+    hidden_edges = stops.hidden_edges(Scope(), {Direction.DOWNSTREAM: touched}, edited)
     kinds = [each.change for each in found]
     counts = CheckCounts(
         definitions=len(sealed),
@@ -133,7 +138,7 @@ def _report(before: Before, sealed: list[tuple[str, Envelope]]) -> CheckReport:
     )
     edges = explained(found, before.datasets)[:MAX_LISTED]
     return CheckReport(
-        counts, edges, breaks[:MAX_LISTED], affected, is_cut, list(_unparsed(sealed)), pending=0
+        counts, edges, breaks[:MAX_LISTED], affected, is_cut, list(_unparsed(sealed)), 0, hidden_edges
     )
 
 

@@ -1,5 +1,3 @@
-import django.db.models.deletion
-from django.conf import settings
 from django.db import migrations, models
 
 
@@ -8,7 +6,6 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
@@ -17,6 +14,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('note', models.TextField(blank=True, help_text='Why, for whoever comes after you.')),
+                ('author', models.TextField(editable=False)),
                 ('source_namespace', models.TextField()),
                 ('source_prefix', models.TextField(blank=True, help_text='Only names that start with this. It is taken off.')),
                 ('target_namespace', models.TextField()),
@@ -24,7 +22,6 @@ class Migration(migrations.Migration):
                 ('is_datasource', models.BooleanField(default=False, editable=False)),
                 ('default_database', models.TextField(blank=True, help_text='For tables that are named without one.')),
                 ('default_schema', models.TextField(blank=True, help_text='For tables that are named without one.')),
-                ('author', models.ForeignKey(editable=False, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
             ],
             options={
                 'abstract': False,
@@ -35,13 +32,13 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('note', models.TextField(blank=True, help_text='Why, for whoever comes after you.')),
+                ('author', models.TextField(editable=False)),
                 ('source_namespace', models.TextField()),
                 ('source_name', models.TextField()),
                 ('source_job', models.UUIDField(blank=True, help_text='The job that the name is local to, if any.', null=True)),
                 ('target_namespace', models.TextField()),
                 ('target_name', models.TextField()),
                 ('target_job', models.UUIDField(blank=True, help_text='The job that the name is local to, if any.', null=True)),
-                ('author', models.ForeignKey(editable=False, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
             ],
             options={
                 'abstract': False,
@@ -52,9 +49,9 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('note', models.TextField(blank=True, help_text='Why, for whoever comes after you.')),
+                ('author', models.TextField(editable=False)),
                 ('namespace', models.TextField()),
                 ('name', models.TextField()),
-                ('author', models.ForeignKey(editable=False, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
             ],
             options={
                 'abstract': False,

@@ -378,6 +378,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Every event and all that people entered, as JSON Lines. A whole one ends with a line of type `end`. */
+        get: operations["export"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/export/cypher": {
         parameters: {
             query?: never;
@@ -438,6 +455,40 @@ export interface paths {
         };
         /** @description All datasets, folded into their namespaces except for those opened; or else those that `q` selects. */
         get: operations["estate_graph"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/hiding": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** @description Hides a dataset, a job with its tasks, or a namespace; or with `hidden` false restores it. */
+        put: operations["hiding_set"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/hidings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The datasets, jobs and namespaces that people have hidden, with who, when and why. */
+        get: operations["hiding_list"];
         put?: never;
         post?: never;
         delete?: never;
@@ -525,6 +576,23 @@ export interface paths {
         put?: never;
         /** @description The latest definition of each of these jobs that has one. An importer sends only what differs. */
         post: operations["held_definitions"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/import/entries": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Adds the manual edges, rules, merges, splits, switches, waivers and hidings of an export. */
+        post: operations["import_entries"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1104,6 +1172,27 @@ export interface components {
             type: "DIRECT" | "INDIRECT";
             owners: components["schemas"]["Owner"][];
         };
+        /** AliasRuleEntry */
+        AliasRuleEntry: {
+            /** @enum {unknown} */
+            type: "alias_rule";
+            /** @default  */
+            author: string;
+            source_namespace: string;
+            /** @default  */
+            source_prefix: string;
+            target_namespace: string;
+            /** @default  */
+            target_prefix: string;
+            /** @default false */
+            is_datasource: boolean;
+            /** @default  */
+            default_database: string;
+            /** @default  */
+            default_schema: string;
+            /** @default  */
+            note: string;
+        };
         /** Assertion */
         Assertion: {
             assertion: string;
@@ -1179,7 +1268,7 @@ export interface components {
          * Cause
          * @enum {unknown}
          */
-        Cause: "aborted" | "failed" | "never_reported" | "no_run" | "other_branch" | "running" | "skipped" | "succeeded" | "switch_off" | "upstream_failed" | "waived";
+        Cause: "aborted" | "failed" | "hidden" | "never_reported" | "no_run" | "other_branch" | "running" | "skipped" | "succeeded" | "switch_off" | "upstream_failed" | "waived";
         /**
          * CauseFinding
          * @description Something that went wrong at `dataset`, beginning at `at`. A `rank` of 1 is the likeliest cause.
@@ -1228,7 +1317,8 @@ export interface components {
          * @description `cause` is the likeliest of `findings`, which come earliest first. It is null if all look harmless.
          *
          *     `later` went wrong upstream after the table's inputs were read: it can make the table late, but not wrong.
-         *     `omitted` datasets were reached and not examined.
+         *     `omitted` datasets were reached and not examined. `hidden_edges` were not followed, and the runs of
+         *     `hidden_jobs` not looked at.
          */
         Causes: {
             summary: string;
@@ -1240,6 +1330,8 @@ export interface components {
             examined: components["schemas"]["Examined"];
             truncated: boolean;
             omitted: number;
+            hidden_edges: number;
+            hidden_jobs: number;
         };
         /**
          * CheckCounts
@@ -1273,6 +1365,8 @@ export interface components {
         /**
          * CheckReport
          * @description `truncated` says that more is affected than was followed. `pending` is the server's unfinished work.
+         *
+         *     `hidden_edges` belong to these definitions or leave what they affect, and are hidden, so not checked.
          */
         CheckReport: {
             counts: components["schemas"]["CheckCounts"];
@@ -1282,6 +1376,7 @@ export interface components {
             truncated: boolean;
             problems: components["schemas"]["CheckProblem"][];
             pending: number;
+            hidden_edges: number;
         };
         /**
          * Closure
@@ -1376,6 +1471,7 @@ export interface components {
             omitted: number;
             hidden_indirect: number;
             hidden_assumed: number;
+            hidden_edges: number;
         };
         /**
          * ColumnImpactRow
@@ -1409,6 +1505,7 @@ export interface components {
          *
          *     `truncated` means that the limit was reached, and `omitted` counts the nearest edges left out.
          *     `hidden_indirect` and `hidden_assumed` count the edges that `indirect` and `exact` kept the walk from.
+         *     `hidden_edges` counts the dataset edges on the way that are hidden, whichever columns they carry.
          */
         ColumnLineage: {
             focus: components["schemas"]["ColumnFocus"];
@@ -1421,6 +1518,7 @@ export interface components {
             omitted: number;
             hidden_indirect: number;
             hidden_assumed: number;
+            hidden_edges: number;
         };
         /**
          * ColumnList
@@ -1496,6 +1594,7 @@ export interface components {
          *
          *     `names` are its other names and spellings. `quality` has each testing job's latest results.
          *     `schema_change_count` counts the whole schemas after the first; `schema_count` includes readers' too.
+         *     `hiding` is set if it is hidden, and `hidden_jobs` counts the readers and writers that are.
          */
         DatasetDetail: {
             /** Format: uuid */
@@ -1522,6 +1621,8 @@ export interface components {
             writer_count: number;
             quality: components["schemas"]["QualityResult"][];
             facets: Record<string, never>;
+            hiding: components["schemas"]["HidingRow"] | null;
+            hidden_jobs: number;
         };
         /**
          * DatasetPage
@@ -1530,6 +1631,7 @@ export interface components {
         DatasetPage: {
             results: components["schemas"]["DatasetRow"][];
             next: string | null;
+            hidden: components["schemas"]["HiddenCount"];
         };
         /** DatasetRef */
         DatasetRef: {
@@ -1575,7 +1677,8 @@ export interface components {
          * @description Dependencies, problems first, and the other findings. `nodes` has every node that a list names.
          *
          *     If `cycles_cut`, a long cycle may have been missed. `unexamined` counts the jobs of a large estate that
-         *     were left out, being those least recently heard from.
+         *     were left out, being those least recently heard from. `hidden` counts the hidden tasks and datasets
+         *     that it met and left out.
          */
         Dependencies: {
             results: components["schemas"]["DependencyRow"][];
@@ -1590,6 +1693,8 @@ export interface components {
             cycles_cut: boolean;
             /** @default 0 */
             unexamined: number;
+            /** @default 0 */
+            hidden: number;
         };
         /**
          * DependencyCounts
@@ -1701,6 +1806,8 @@ export interface components {
         /**
          * DiffCounts
          * @description The whole numbers, however much of each list was sent.
+         *
+         *     `hidden` counts the changes of edges, schemas and pipelines that are left out because they are hidden.
          */
         DiffCounts: {
             added: number;
@@ -1708,6 +1815,8 @@ export interface components {
             changed: number;
             schemas: number;
             pipelines: number;
+            /** @default 0 */
+            hidden: number;
         };
         /**
          * DolphinSchedulerExport
@@ -1780,6 +1889,7 @@ export interface components {
          * @description Why an edge exists. `items` has what applies first, best first, and then the rest of its history.
          *
          *     If nothing applies at the time asked about, `applies` is false and the latest evidence speaks.
+         *     A `hidden` edge has only hidden evidence. Of any other, `hidden_items` counts what is left out.
          */
         EdgeDetail: {
             id: string;
@@ -1792,6 +1902,8 @@ export interface components {
             closed: boolean;
             items: components["schemas"]["EvidenceItem"][];
             item_count: number;
+            hidden: boolean;
+            hidden_items: number;
         };
         /** EdgeEnd */
         EdgeEnd: {
@@ -1825,6 +1937,7 @@ export interface components {
         EdgePage: {
             results: components["schemas"]["EdgeRow"][];
             next: string | null;
+            hidden: components["schemas"]["HiddenCount"];
         };
         /** EdgeRow */
         EdgeRow: {
@@ -1836,6 +1949,22 @@ export interface components {
             source_id: string;
             /** Format: uuid */
             target_id: string;
+        };
+        /**
+         * EntriesBody
+         * @description Each is a line of an export.
+         */
+        EntriesBody: {
+            entries: (components["schemas"]["ManualEdgeEntry"] | components["schemas"]["AliasRuleEntry"] | components["schemas"]["MergeEntry"] | components["schemas"]["SplitEntry"] | components["schemas"]["SwitchEntry"] | components["schemas"]["WaiverEntry"] | components["schemas"]["HidingEntry"])[];
+        };
+        /**
+         * EntriesReceipt
+         * @description `kept` are the places in the list of entries for which the server has another, which it keeps.
+         */
+        EntriesReceipt: {
+            added: number;
+            unchanged: number;
+            kept: number[];
         };
         /** Error */
         Error: {
@@ -1860,6 +1989,8 @@ export interface components {
         /**
          * Estate
          * @description `matched` counts the datasets that were selected or opened, and `omitted` those past the node limit.
+         *
+         *     `hidden_datasets` counts all that people have hidden, and `hidden_edges` the hidden edges of the nodes.
          */
         Estate: {
             groups: components["schemas"]["EstateGroup"][];
@@ -1872,6 +2003,8 @@ export interface components {
             omitted_groups: number;
             omitted_bundles: number;
             hidden_assumed: number;
+            hidden_datasets: number;
+            hidden_edges: number;
         };
         /**
          * EstateGroup
@@ -2069,6 +2202,7 @@ export interface components {
             truncated: boolean;
             problems: components["schemas"]["CheckProblem"][];
             pending: number;
+            hidden_edges: number;
             read: number;
             skipped: number;
             topics: components["schemas"]["Topic"][];
@@ -2077,7 +2211,7 @@ export interface components {
          * Focus
          * @description What lineage was asked about. `id` is that of its place among the nodes, so for a run its job's.
          *
-         *     A node has a `pipeline`, and a `job` if it reports as one.
+         *     A node has a `pipeline`, and a `job` if it reports as one. `hidden` means that somebody hid it.
          */
         Focus: {
             /** Format: uuid */
@@ -2090,6 +2224,8 @@ export interface components {
             pipeline: components["schemas"]["JobRef"] | null;
             /** @default null */
             run: string | null;
+            /** @default false */
+            hidden: boolean;
         };
         /** GraphGroup */
         GraphGroup: {
@@ -2182,6 +2318,87 @@ export interface components {
             id: string | null;
         };
         /**
+         * HiddenCount
+         * @description How many that match are hidden, and whether the list has them. If `capped`, there are more.
+         */
+        HiddenCount: {
+            count: number;
+            capped: boolean;
+            shown: boolean;
+        };
+        /**
+         * HidingBody
+         * @description Give the `id` of a dataset, job or namespace; or a `kind` and `namespace`, and the `name` within it.
+         */
+        HidingBody: {
+            /** @default null */
+            id: string | null;
+            /** @default null */
+            kind: ("dataset" | "dataset_namespace" | "job" | "job_namespace") | null;
+            /** @default null */
+            namespace: string | null;
+            /** @default null */
+            name: string | null;
+            /** @default true */
+            hidden: boolean;
+            /** @default  */
+            note: string;
+        };
+        /** HidingEntry */
+        HidingEntry: {
+            /** @enum {unknown} */
+            type: "hiding";
+            /** @default  */
+            author: string;
+            /** @enum {unknown} */
+            kind: "dataset" | "dataset_namespace" | "job" | "job_namespace";
+            namespace: string;
+            /** @default  */
+            name: string;
+            /** @default null */
+            job: string | null;
+            /** @default  */
+            note: string;
+            /** Format: date-time */
+            hidden_at: string;
+        };
+        /**
+         * HidingPage
+         * @description What people have hidden, latest first.
+         */
+        HidingPage: {
+            results: components["schemas"]["HidingRow"][];
+            next: string | null;
+        };
+        /**
+         * HidingReceipt
+         * @description `hiding` is what hides it now: after a restore, that may be its pipeline or namespace.
+         *
+         *     If it is not `known`, no event has named it yet.
+         */
+        HidingReceipt: {
+            /** Format: uuid */
+            id: string;
+            hidden: boolean;
+            hiding: components["schemas"]["HidingRow"] | null;
+            known: boolean;
+        };
+        /**
+         * HidingRow
+         * @description Who hid something, when and why. `id` is that of the dataset, job or namespace, which has no `name`.
+         */
+        HidingRow: {
+            /** Format: uuid */
+            id: string;
+            /** @enum {unknown} */
+            kind: "dataset" | "dataset_namespace" | "job" | "job_namespace";
+            namespace: string;
+            name: string | null;
+            note: string;
+            author: string;
+            at: string;
+        };
+        /**
          * Hit
          * @description `id` is what to open: for a column its dataset, and for a node its pipeline.
          *
@@ -2255,6 +2472,7 @@ export interface components {
             truncated: boolean;
             omitted: number;
             hidden_assumed: number;
+            hidden_edges: number;
         };
         /**
          * ImpactRow
@@ -2328,7 +2546,8 @@ export interface components {
          * JobDetail
          * @description A job. Each `…_count` is the full length of a list that may have been cut.
          *
-         *     `ancestors` start at the root. `nodes` are the places in pipelines where it runs.
+         *     `ancestors` start at the root. `nodes` are the places in pipelines where it runs. `hiding` is set if it
+         *     is hidden. `hidden_datasets` and `hidden_children` count those that its lists leave out for that reason.
          */
         JobDetail: {
             /** Format: uuid */
@@ -2359,6 +2578,9 @@ export interface components {
             notices: components["schemas"]["NoticeRow"][];
             notice_count: number;
             facets: Record<string, never>;
+            hiding: components["schemas"]["HidingRow"] | null;
+            hidden_datasets: number;
+            hidden_children: number;
         };
         /**
          * JobLink
@@ -2386,6 +2608,7 @@ export interface components {
             results: components["schemas"]["JobRow"][];
             next: string | null;
             minor: components["schemas"]["MinorCount"];
+            hidden: components["schemas"]["HiddenCount"];
         };
         /** JobRef */
         JobRef: {
@@ -2425,6 +2648,7 @@ export interface components {
          *
          *     `hidden_assumed` counts the assumed edges that `exact` kept the walk from following. For a node of a data
          *     graph, `carried` are the datasets whose rows reach it, and `feeds` those that its rows are written to.
+         *     `hidden_edges` counts the edges at which it stopped because their job or one of their ends is hidden.
          */
         Lineage: {
             focus: components["schemas"]["Focus"];
@@ -2436,6 +2660,7 @@ export interface components {
             truncated: boolean;
             omitted: number;
             hidden_assumed: number;
+            hidden_edges: number;
         };
         /**
          * LineageEdge
@@ -2509,6 +2734,25 @@ export interface components {
             upstream: number;
             downstream: number;
         };
+        /** ManualEdgeEntry */
+        ManualEdgeEntry: {
+            /** @enum {unknown} */
+            type: "manual_edge";
+            /** @default  */
+            author: string;
+            /** Format: uuid */
+            id: string;
+            source_namespace: string;
+            source_name: string;
+            target_namespace: string;
+            target_name: string;
+            /** Format: date-time */
+            valid_from: string;
+            /** @default null */
+            valid_until: string | null;
+            /** @default  */
+            note: string;
+        };
         /** ManualNote */
         ManualNote: {
             /** Format: uuid */
@@ -2526,6 +2770,23 @@ export interface components {
          * @enum {unknown}
          */
         Medium: "file" | "table";
+        /** MergeEntry */
+        MergeEntry: {
+            /** @enum {unknown} */
+            type: "merge";
+            /** @default  */
+            author: string;
+            source_namespace: string;
+            source_name: string;
+            /** @default null */
+            source_job: string | null;
+            target_namespace: string;
+            target_name: string;
+            /** @default null */
+            target_job: string | null;
+            /** @default  */
+            note: string;
+        };
         /**
          * MinorCount
          * @description How many minor jobs or runs match, and whether the list has them. If `capped`, there are more.
@@ -2542,6 +2803,7 @@ export interface components {
         NamespacePage: {
             results: components["schemas"]["NamespaceRow"][];
             next: string | null;
+            hidden: components["schemas"]["HiddenCount"];
         };
         /**
          * NamespaceRow
@@ -2588,11 +2850,12 @@ export interface components {
         };
         /**
          * NodeLineagePage
-         * @description What nodes read and write at present.
+         * @description What nodes read and write at present. `hidden` counts the tasks and datasets left out on the way.
          */
         NodeLineagePage: {
             results: components["schemas"]["NodeLineageRow"][];
             next: string | null;
+            hidden: number;
         };
         /**
          * NodeLineageRow
@@ -2752,6 +3015,7 @@ export interface components {
         PipelinePage: {
             results: components["schemas"]["PipelineRow"][];
             next: string | null;
+            hidden: components["schemas"]["HiddenCount"];
         };
         /**
          * PipelineRow
@@ -2842,7 +3106,7 @@ export interface components {
         ReadMode: "cdc" | "incremental";
         /**
          * Readiness
-         * @description It is `ready` when `waiting` is empty. `ignored` writers are waived, or behind a switch that is off.
+         * @description It is `ready` when `waiting` is empty. `ignored` writers are waived, hidden or switched off.
          *
          *     `automatic` is the node's switch. `pending` events, counted up to 10,000, are not yet in this answer.
          */
@@ -3014,6 +3278,7 @@ export interface components {
             possible_owners: components["schemas"]["Owner"][];
             truncated: boolean;
             omitted: number;
+            hidden_edges: number;
             text: string;
         };
         /**
@@ -3172,6 +3437,7 @@ export interface components {
             results: components["schemas"]["RunRow"][];
             next: string | null;
             minor: components["schemas"]["MinorCount"];
+            hidden: components["schemas"]["HiddenCount"];
         };
         /**
          * RunPart
@@ -3276,6 +3542,7 @@ export interface components {
         SearchResults: {
             text: string;
             groups: components["schemas"]["HitGroup"][];
+            hidden: components["schemas"]["HiddenCount"];
         };
         /** Session */
         Session: {
@@ -3306,6 +3573,17 @@ export interface components {
          * @enum {unknown}
          */
         Span: "day" | "hour" | "month" | "week";
+        /** SplitEntry */
+        SplitEntry: {
+            /** @enum {unknown} */
+            type: "split";
+            /** @default  */
+            author: string;
+            namespace: string;
+            name: string;
+            /** @default  */
+            note: string;
+        };
         /**
          * Sql
          * @description `statement` is the part of `query` that writes the target, where that is known.
@@ -3366,6 +3644,19 @@ export interface components {
             /** @default null */
             gated: boolean | null;
         };
+        /** SwitchEntry */
+        SwitchEntry: {
+            /** @enum {unknown} */
+            type: "switch";
+            /** @default  */
+            author: string;
+            namespace: string;
+            name: string;
+            automatic: boolean;
+            gated: boolean;
+            /** Format: date-time */
+            changed_at: string;
+        };
         /** Tag */
         Tag: {
             key: string;
@@ -3400,6 +3691,8 @@ export interface components {
         /**
          * Totals
          * @description Where `estimated`, some table was too large to count and its figure is the database's estimate.
+         *
+         *     Hidden datasets and jobs are counted apart.
          */
         Totals: {
             datasets: number;
@@ -3407,6 +3700,8 @@ export interface components {
             pipelines: number;
             runs: number;
             estimated: boolean;
+            hidden_datasets: number;
+            hidden_jobs: number;
         };
         /**
          * TraceStop
@@ -3516,6 +3811,21 @@ export interface components {
             waived: boolean;
             /** @default  */
             note: string;
+        };
+        /** WaiverEntry */
+        WaiverEntry: {
+            /** @enum {unknown} */
+            type: "waiver";
+            /** @default  */
+            author: string;
+            upstream_namespace: string;
+            upstream_name: string;
+            downstream_namespace: string;
+            downstream_name: string;
+            /** @default  */
+            note: string;
+            /** Format: date-time */
+            changed_at: string;
         };
         /** WaiverRow */
         WaiverRow: {
@@ -3951,6 +4261,8 @@ export interface operations {
             query?: {
                 /** @description Where the page starts. Take it from the previous page's `next`. */
                 cursor?: string;
+                /** @description List the hidden ones instead. */
+                hidden?: boolean;
                 /** @description Only datasets that this job has named. */
                 job?: string;
                 /** @description The most results in one page. */
@@ -4270,6 +4582,8 @@ export interface operations {
                 at?: string;
                 /** @description Where the page starts. Take it from the previous page's `next`. */
                 cursor?: string;
+                /** @description List the hidden edges instead. */
+                hidden?: boolean;
                 /** @description The most results in one page. */
                 limit?: number;
                 /** @description Every edge that was open at some time since then; with `at`, between the two. */
@@ -4436,6 +4750,34 @@ export interface operations {
             };
         };
     };
+    export: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/jsonl": string;
+                };
+            };
+            /** @description An error. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     cypher_export: {
         parameters: {
             query?: {
@@ -4586,6 +4928,75 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Estate"];
+                };
+            };
+            /** @description An error. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    hiding_set: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["HidingBody"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HidingReceipt"];
+                };
+            };
+            /** @description An error. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    hiding_list: {
+        parameters: {
+            query?: {
+                /** @description Where the page starts. Take it from the previous page's `next`. */
+                cursor?: string;
+                /** @description Only those of this kind. */
+                kind?: "dataset" | "job" | "dataset_namespace" | "job_namespace";
+                /** @description The most results in one page. */
+                limit?: number;
+                /** @description Only this namespace, and what is in it. */
+                namespace?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HidingPage"];
                 };
             };
             /** @description An error. */
@@ -4833,6 +5244,46 @@ export interface operations {
             };
         };
     };
+    import_entries: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EntriesBody"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EntriesReceipt"];
+                };
+            };
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description An error. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     job_list: {
         parameters: {
             query?: {
@@ -4840,6 +5291,8 @@ export interface operations {
                 cursor?: string;
                 /** @description Only jobs that have named this dataset. */
                 dataset?: string;
+                /** @description List the hidden ones instead. */
+                hidden?: boolean;
                 /** @description The most results in one page. */
                 limit?: number;
                 /** @description Also minor jobs, such as statements and tests. `name`, `parent` and `dataset` imply it. */
@@ -5052,6 +5505,8 @@ export interface operations {
             query?: {
                 /** @description Where the page starts. Take it from the previous page's `next`. */
                 cursor?: string;
+                /** @description List the hidden ones instead. */
+                hidden?: boolean;
                 /** @description Only namespaces of datasets, or of jobs. */
                 kind?: "dataset" | "job";
                 /** @description The most results in one page. */
@@ -5165,6 +5620,8 @@ export interface operations {
             query?: {
                 /** @description Where the page starts. Take it from the previous page's `next`. */
                 cursor?: string;
+                /** @description List the hidden ones instead. */
+                hidden?: boolean;
                 /** @description The most results in one page. */
                 limit?: number;
                 /** @description Only the one with this name. Needs `namespace`. */
@@ -5537,6 +5994,8 @@ export interface operations {
                 cursor?: string;
                 /** @description Only runs that named this dataset. */
                 dataset?: string;
+                /** @description List the hidden ones instead. */
+                hidden?: boolean;
                 /** @description Only runs of this job. */
                 job?: string;
                 /** @description The most results in one page. */
@@ -5771,6 +6230,8 @@ export interface operations {
     search: {
         parameters: {
             query?: {
+                /** @description Search among what is hidden instead. */
+                hidden?: boolean;
                 /** @description The most results of each kind. */
                 limit?: number;
                 /** @description Part of a name, or a run id. May hold the filters `kind:`, `ns:` and `status:`. */

@@ -8,6 +8,7 @@ import { Chip } from "../../ui/Chip";
 import { ErrorNotice } from "../../ui/ErrorNotice";
 import { List } from "../../ui/List";
 import { Section, Stack } from "../../ui/Page";
+import { stoppedAt } from "../hiding/words";
 import styles from "./changes.module.css";
 import { EdgeTable, describeCounts } from "./parts";
 
@@ -109,6 +110,9 @@ function Findings({ report }: { report: Report }) {
         >
           <Consumers consumers={affected} />
         </Section>
+      )}
+      {report.hidden_edges > 0 && (
+        <p className="muted">{stoppedAt(report.hidden_edges)}, which were not checked.</p>
       )}
       {notes.length > 0 && (
         <Section title="Notes" count={notes.length}>
