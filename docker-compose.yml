@@ -15,6 +15,7 @@ x-headwater: &headwater
     HEADWATER_ADMIN_TOKEN:
     HEADWATER_ALLOWED_HOSTS:
     HEADWATER_BEHIND_HTTPS:
+    HEADWATER_LOG_FORMAT:
     HEADWATER_LOG_LEVEL:
     HEADWATER_MAX_BATCH_EVENTS:
     HEADWATER_MAX_BODY_MB:
@@ -36,8 +37,10 @@ services:
     ports:
       - ${HEADWATER_LISTEN:-127.0.0.1:8000}:8000
     healthcheck:
-      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz')"]
+      # Compose only reports this. What restarts an unhealthy container should ask /livez instead.
+      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/readyz')"]
       interval: 10s
+      timeout: 5s
       start_period: 30s
 
   worker:

@@ -2,6 +2,8 @@ import os
 
 from celery import Celery
 
+from apps.operation import celery_hooks
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "lineage_site.settings")
 # Django's checks would load every view, which neither a worker nor the sweep has a use for.
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
@@ -10,3 +12,4 @@ app = Celery("headwater")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
 app.set_default()
+celery_hooks.install(app)

@@ -11,13 +11,16 @@ from lineage_site.data_folder import DataFolder
 from lineage_site.launcher import processes
 
 LAZY_COMMANDS = {
+    "backup": "lineage_site.backing_up:backup_command",
     "check": "lineage_site.checking.command:check_command",
     "consume": "lineage_site.consuming.command:consume_command",
+    "doctor": "lineage_site.doctor.command:doctor_command",
     "export": "lineage_site.exporting_all:export_command",
     "export-cypher": "lineage_site.exporting:export_command",
     "export-dolphinscheduler": "lineage_site.exporting_workflows:export_command",
     "import": "lineage_site.importing.command:import_command",
     "report": "lineage_site.waiting:report_command",
+    "restore": "lineage_site.backing_up:restore_command",
     "wait": "lineage_site.waiting:wait_command",
 }
 
@@ -123,6 +126,7 @@ def manage(data_dir: Path | None, arguments: tuple[str, ...]) -> None:
 def web(host: str, port: int, web_processes: int, threads: int) -> None:
     """Run the web server alone."""
     _require("DATABASE_URL", "REDIS_URL", "HEADWATER_SECRET_KEY")
+    _require_known_database()
     _become(processes.web(host, port, web_processes, threads))
 
 
@@ -131,6 +135,9 @@ def web(host: str, port: int, web_processes: int, threads: int) -> None:
 def worker(workers: int) -> None:
     """Run Celery workers alone."""
     _require("DATABASE_URL", "REDIS_URL")
+    _require_known_database()
+    # It logs to standard error. What it prints is chatter, and would be the only line that is not JSON.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     _become(processes.worker(workers))
 
 
@@ -146,6 +153,17 @@ def _require(*names: str) -> None:
         raise click.ClickException(
             f"Set {', '.join(missing)}; or use `headwater up`, which needs no settings."
         )
+
+
+def _require_known_database() -> None:
+    import django
+
+    os.environ["DJANGO_SETTINGS_MODULE"] = "lineage_site.settings"
+    django.setup()
+    from apps.operation.starting import reason_not_to_start
+
+    if reason := reason_not_to_start():
+        raise click.ClickException(reason)
 
 
 def _become_django(arguments: list[str]) -> NoReturn:

@@ -59,6 +59,18 @@ class DataFolder:
             lock.flush()
             yield
 
+    def is_claimed(self) -> bool:
+        try:
+            with (self.path / "up.lock").open() as lock:
+                fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return True
+        except (FileNotFoundError, NotADirectoryError):
+            pass
+        except PermissionError as error:
+            raise ClickException(f"Cannot read {self.path}: it belongs to another user.") from error
+        return False
+
     def read(self, name: str) -> str | None:
         try:
             return (self.path / name).read_text().strip()

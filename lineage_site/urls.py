@@ -14,6 +14,7 @@ urlpatterns = [
     path("", include("apps.changes.urls")),
     path("", include("apps.lineage.urls")),
     path("", include("apps.catalog.urls")),
+    path("", include("apps.operation.urls")),
     path("", include("apps.accounts.urls")),
     path("", include("apps.api.urls")),
     path("admin/", admin.site.urls),

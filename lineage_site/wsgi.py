@@ -33,8 +33,9 @@ def _close_with_its_thread(connection: BaseDatabaseWrapper, **_: Any) -> None:
 django_application = get_wsgi_application()
 
 from apps.events.express import ExpressWebhooks  # noqa: E402 - needs the models, which are loaded only now
+from apps.operation.observing import ObservedRequests  # noqa: E402
 
-application = ExpressWebhooks(django_application)
+application = ObservedRequests(ExpressWebhooks(django_application))
 
 # Loads every view now, and takes all that is loaded out of the collector's sight. Otherwise a large reply
 # sets off a full collection, which takes as long as the reply itself.

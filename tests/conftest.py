@@ -13,6 +13,7 @@ pytest_plugins = [
     "tests.support.server",
     "tests.support.browser",
     "tests.support.ingest",
+    "tests.support.operation",
 ]
 
 # The same examples on every run, so that a failure is a change in the code and not luck.

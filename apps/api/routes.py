@@ -23,7 +23,7 @@ MAX_BODY_BYTES = 64 * 1024
 _NUL = re.compile(rb"(?<!\\)((?:\\\\)*)\\u0000")
 
 
-class _OneFormat(BaseContentNegotiation):
+class OneFormat(BaseContentNegotiation):
     """Each route has one format, so `Accept` has nothing to choose and is no reason to refuse."""
 
     def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> Any:
@@ -53,7 +53,7 @@ def route(
 
         guarded: Any = permission_classes([permission])(handle) if permission else handle
         view: Any = api_view(["GET"])(guarded)
-        view.cls.content_negotiation_class = _OneFormat
+        view.cls.content_negotiation_class = OneFormat
         document = extend_schema(
             operation_id=function.__name__,
             parameters=[query] if query else None,
@@ -75,7 +75,7 @@ def put_route(permission: Any) -> Callable[[Callable[..., Any]], View]:
             return Response(function(request, _body(request, types["body"])))
 
         view: Any = api_view(["PUT"])(permission_classes([permission])(handle))
-        view.cls.content_negotiation_class = _OneFormat
+        view.cls.content_negotiation_class = OneFormat
         document = extend_schema(
             operation_id=function.__name__,
             request={"application/json": types["body"]},

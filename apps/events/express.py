@@ -18,6 +18,7 @@ from apps.accounts.models import Scope
 from apps.accounts.tokens import token_found_recently
 from apps.api.errors import database_unavailable
 from apps.events.intake import accept_batch, accept_event
+from apps.operation.observing import ROUTE
 
 _WEBHOOKS = {"/api/v1/lineage": accept_event, "/api/v1/lineage/batch": accept_batch}
 _HEADERS = [("Content-Type", "application/json"), ("X-Content-Type-Options", "nosniff")]
@@ -32,6 +33,7 @@ class ExpressWebhooks:
         sender = accept and _known_sender(environ)
         if accept is None or not sender or not _has_allowed_host(request := WSGIRequest(environ)):
             return self._django(environ, start_response)
+        environ[ROUTE] = environ["PATH_INFO"]
         headers = [*_HEADERS]
         try:
             data, status = accept(request, sender)

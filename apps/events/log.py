@@ -15,6 +15,7 @@ from apps.events.models import Event
 from apps.events.packing import NO_DICTIONARY, pack
 from apps.events.packing import unpack as unpack
 from apps.formats.envelope import Envelope
+from apps.operation.counters import count_appended
 
 _COLUMNS = "digest, kind, type, time, namespace, name, job_id, run_id, size"
 
@@ -91,6 +92,7 @@ def _append(database: BaseDatabaseWrapper, envelopes: Sequence[Envelope]) -> set
         with database.wrap_database_errors, psycopg.Cursor(database.connection) as cursor:
             ((newest, stored),) = cursor.execute(_APPEND, _parameters(envelopes, used), prepare=True)
         if newest == used:
+            count_appended(len(stored), len(envelopes) - len(stored))
             return set(stored)
         _newest_dictionary = newest
 

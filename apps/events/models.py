@@ -2,6 +2,7 @@
 
 from django.db import models
 from django.db.models import Q
+from django.db.models.functions import Now
 
 from apps.api.tallies import Counts
 from apps.core.vocabulary import EventKind
@@ -55,6 +56,7 @@ class Pending(models.Model):
     event = models.OneToOneField(
         Event, primary_key=True, on_delete=models.CASCADE, db_constraint=False, related_name="pending"
     )
+    queued_at = models.DateTimeField(db_default=Now())
     size = models.IntegerField()
 
 

@@ -13,6 +13,7 @@ from apps.core import ids
 from apps.formats import decoding
 from apps.formats.redaction import redact
 from apps.formats.values import InvalidEvent
+from apps.operation.counters import count_refused
 
 logger = logging.getLogger(__name__)
 
@@ -28,6 +29,7 @@ class Refused(NamedTuple):
 
 
 def refusals_record(sender: str, refused: Sequence[Refused]) -> None:
+    count_refused(len(refused))
     bodies = dict(refused)
     counts = Counter(each.reason for each in refused)
     rows = [

@@ -22,6 +22,7 @@ from apps.identity.marks import marks_linked
 from apps.identity.services import identity_batch
 from apps.lineage.deriving.marks import marks_add
 from apps.lineage.services import derive_batch
+from apps.operation.logs import logged_batch
 
 logger = logging.getLogger(__name__)
 
@@ -45,6 +46,7 @@ _CLAIM = """
 _Stored = tuple[int, UUID, bytes]
 
 
+@logged_batch("events")
 def project_batch(limit: int = BATCH_EVENTS) -> int:
     """Merges one batch of pending events into the catalog, and returns how many there were."""
     claimed: list[_Stored] = []

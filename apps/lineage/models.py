@@ -5,6 +5,7 @@ import uuid
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import F, Q
+from django.db.models.functions import Now
 from django.utils import timezone
 
 from apps.catalog.models import LOOSE, Job, Run
@@ -128,6 +129,7 @@ class Mark(models.Model):
     subject_id = models.UUIDField()
     since = models.DateTimeField(help_text="Nothing before this event time is affected.")
     error = models.TextField(null=True, help_text="Why derivation failed. Such a mark is set aside.")
+    queued_at = models.DateTimeField(db_default=Now())
 
     class Meta:
         verbose_name = "failed derivation"  # The admin lists only those.

@@ -12,12 +12,14 @@ from apps.lineage.deriving.marks import marks_spread, owners_claim
 from apps.lineage.deriving.owners import owners_derive
 from apps.lineage.hiding import hiding_batch
 from apps.lineage.models import ManualEdge, Mark
+from apps.operation.logs import logged_batch
 
 logger = logging.getLogger(__name__)
 
 DERIVE_BATCH = 200
 
 
+@logged_batch("derivations")
 def derive_batch() -> int:
     """Does one batch of the waiting derivation, and returns its size: zero when there is nothing to claim."""
     spread = 0

@@ -25,7 +25,7 @@ def web(host: str, port: int, processes: int, threads: int) -> list[str]:
     """Each thread keeps one connection to Postgres, so there are at most `processes * threads`."""
     return [
         *PYTHON,
-        *("-m", "granian", "--interface=wsgi", "--no-ws", "--log-level=error"),
+        *("-m", "lineage_site.granian_main", "--interface=wsgi", "--no-ws", "--log-level=error"),
         f"--host={host}",
         f"--port={port}",
         f"--workers={processes}",

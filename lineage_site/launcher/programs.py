@@ -31,17 +31,23 @@ def find_postgres(account: Account, major: int | None) -> Path:
     """The `postgres` program. `major` is the version that an existing database needs."""
     if _source() != "conda":
         for program in _machine_postgres():
-            version = _major_version(program, account)
+            version = major_version(program, account)
             if version and (version == major if major else version >= OLDEST_POSTGRES):
                 return program
     wanted = f"Postgres {major}, which made this data folder," if major else f"Postgres {OLDEST_POSTGRES}+"
     return _from_conda(f"postgresql {major or CONDA_POSTGRES}.*", "postgres", account, wanted, "DATABASE_URL")
 
 
+def has_postgres(account: Account, major: int) -> bool:
+    """Whether `find_postgres` would find it without installing anything."""
+    fetched = conda.cache_folder().glob(f"postgresql-{major}/bin/postgres")
+    return any(major_version(program, account) == major for program in [*_machine_postgres(), *fetched])
+
+
 def find_redis(account: Account) -> Path:
     if _source() != "conda":
         for program in _on_path(["redis-server", "valkey-server"]):
-            if (_major_version(program, account) or 0) >= OLDEST_REDIS:
+            if (major_version(program, account) or 0) >= OLDEST_REDIS:
                 return program
     return _from_conda(CONDA_REDIS, "redis-server", account, f"Redis {OLDEST_REDIS}+", "REDIS_URL")
 
@@ -68,7 +74,7 @@ def _machine_postgres() -> Iterator[Path]:
             yield program
 
 
-def _major_version(program: Path, account: Account) -> int | None:
+def major_version(program: Path, account: Account) -> int | None:
     """None if the account cannot run the program."""
     try:
         reply = subprocess.run(
@@ -88,7 +94,7 @@ def _from_conda(spec: str, name: str, account: Account, wanted: str, setting: st
         program = conda.programs(spec) / name
     except conda.InstallError as error:
         raise ClickException(f"{error}\n{advice}") from error
-    if _major_version(program, account) is None:
+    if major_version(program, account) is None:
         raise ClickException(
             f"User {account.uid} cannot run {program}. "
             f"Set HEADWATER_CACHE_DIR to a folder which that user can reach. Or: {advice}"

@@ -3,7 +3,7 @@
 import json
 
 import click
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 from django.db import OperationalError, connection
 
 from apps.accounts.models import Scope, Token
@@ -19,7 +19,10 @@ def migrate() -> None:
         connection.ensure_connection()
     except OperationalError as error:
         raise click.ClickException(f"Cannot connect to the database at DATABASE_URL: {error}") from error
-    call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+    try:
+        call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+    except CommandError as error:
+        raise click.ClickException(str(error)) from error
 
 
 def greet(folder: DataFolder, server: RunningServer, *, demo: bool) -> None:

@@ -9,6 +9,7 @@ import dj_database_url
 import django_stubs_ext
 
 from lineage_site.settings import environment
+from lineage_site.settings.logs import LOGGING as LOGGING
 from lineage_site.settings.openapi import SPECTACULAR_SETTINGS as SPECTACULAR_SETTINGS
 
 django_stubs_ext.monkeypatch()
@@ -45,11 +46,8 @@ if os.environ.get("HEADWATER_BEHIND_HTTPS") == "1":
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
 
-DATABASES = {
-    "default": dj_database_url.parse(
-        os.environ.get("DATABASE_URL") or "postgres:///headwater", conn_max_age=600, conn_health_checks=True
-    )
-}
+_database_url = environment.service_url("DATABASE_URL", "postgres:///headwater", "postgres", "postgresql")
+DATABASES = {"default": dj_database_url.parse(_database_url, conn_max_age=600, conn_health_checks=True)}
 DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 3)
 # Django turns prepared statements off. Its own cursors never use them; the log's insert does.
 DATABASES["default"]["OPTIONS"].setdefault("prepare_threshold", 5)
@@ -68,6 +66,7 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
     "apps.api",
     "apps.accounts",
+    "apps.operation",
     "apps.catalog",
     "apps.lineage",
     "apps.identity",
@@ -79,6 +78,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "apps.operation.observing.operation_middleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -128,7 +128,7 @@ REST_FRAMEWORK = {
     "EXCEPTION_HANDLER": "apps.api.errors.exception_handler",
 }
 
-REDIS_URL = os.environ.get("REDIS_URL") or "redis://localhost:6379/0"
+REDIS_URL = environment.service_url("REDIS_URL", "redis://localhost:6379/0", "redis", "rediss", "unix")
 # Celery has its own name for Redis on a Unix socket.
 CELERY_BROKER_URL = REDIS_URL.replace("unix://", "redis+socket://", 1)
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
@@ -142,13 +142,4 @@ CELERY_BEAT_SCHEDULE = {
         "schedule": HEADWATER_SWEEP_SECONDS,
         "options": {"expires": HEADWATER_SWEEP_SECONDS},
     }
-}
-
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["console"], "level": os.environ.get("HEADWATER_LOG_LEVEL", "WARNING").upper()},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
 }

@@ -1,6 +1,7 @@
 """Reads one environment variable. A value that cannot be used stops the process, and is named."""
 
 import os
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 
@@ -32,6 +33,23 @@ def time_zone(name: str) -> str:
         ZoneInfo(text)
     except (KeyError, ValueError, OSError):
         raise SystemExit(f"{name} must be a time zone such as Europe/Brussels, not {text!r}.") from None
+    return text
+
+
+def service_url(name: str, default: str, *schemes: str) -> str:
+    """The error does not quote the value, which may hold a password."""
+    text = os.environ.get(name) or default
+    if not text.startswith(tuple(f"{scheme}://" for scheme in schemes)):
+        raise SystemExit(f"{name} must start with {' or '.join(f'{scheme}://' for scheme in schemes)}.")
+    try:
+        parts = urlsplit(text)
+        is_readable = parts.port != 0 and not parts.fragment and not (parts.netloc and "@" in parts.path)
+    except ValueError:
+        is_readable = False
+    if not is_readable:
+        raise SystemExit(
+            f"{name} cannot be read. Check its port, and percent-encode any / ? # [ ] in a password."
+        )
     return text
 
 

@@ -10,8 +10,8 @@ def test_help_lists_the_commands():
     listed = headwater("--help").stdout.partition("Commands:")[2]
     names = [line.split()[0] for line in listed.splitlines() if line[2:3].strip()]
     assert names == [
-        *("check", "consume", "export", "export-cypher", "export-dolphinscheduler", "import", "manage"),
-        *("replay", "report", "sweep", "up", "wait", "web", "worker"),
+        *("backup", "check", "consume", "doctor", "export", "export-cypher", "export-dolphinscheduler"),
+        *("import", "manage", "replay", "report", "restore", "sweep", "up", "wait", "web", "worker"),
     ]
 
 

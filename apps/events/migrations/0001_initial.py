@@ -1,5 +1,6 @@
 import apps.api.tallies
 import django.db.models.deletion
+import django.db.models.functions.datetime
 from django.db import migrations, models
 
 
@@ -69,6 +70,7 @@ class Migration(migrations.Migration):
             name='Pending',
             fields=[
                 ('event', models.OneToOneField(db_constraint=False, on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='pending', serialize=False, to='events.event')),
+                ('queued_at', models.DateTimeField(db_default=django.db.models.functions.datetime.Now())),
                 ('size', models.IntegerField()),
             ],
         ),

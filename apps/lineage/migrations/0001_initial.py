@@ -1,4 +1,5 @@
 import django.db.models.deletion
+import django.db.models.functions.datetime
 import django.utils.timezone
 import uuid
 from django.db import migrations, models
@@ -77,6 +78,7 @@ class Migration(migrations.Migration):
                 ('subject_id', models.UUIDField()),
                 ('since', models.DateTimeField(help_text='Nothing before this event time is affected.')),
                 ('error', models.TextField(help_text='Why derivation failed. Such a mark is set aside.', null=True)),
+                ('queued_at', models.DateTimeField(db_default=django.db.models.functions.datetime.Now())),
             ],
             options={
                 'verbose_name': 'failed derivation',

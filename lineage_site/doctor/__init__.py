@@ -1,0 +1,1 @@
+"""`headwater doctor`. It changes nothing, and contacts only the addresses that the set-up names."""
