@@ -33,7 +33,7 @@ export default defineConfig(({ command }) => ({
   },
   server: {
     host: "127.0.0.1",
-    proxy: { "/api": server, "/admin": server, "/static": server, "/sign-in/link": server },
+    proxy: { "/api": server, "/admin": server, "/static": server, "/sign-in/": server },
   },
   // Starting jsdom takes longer than all the tests do, so files share it. The timeout only ends a hang.
   test: { environment: "jsdom", setupFiles: ["src/test/setup.ts"], isolate: false, testTimeout: 60_000 },

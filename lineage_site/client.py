@@ -37,10 +37,18 @@ RETRY = Retry(
 class ClientError(ClickException):
     """A request failed. `status` is the reply's HTTP status, or None if there was no reply."""
 
-    def __init__(self, message: str, status: int | None = None, *, from_headwater: bool = False) -> None:
+    def __init__(
+        self,
+        message: str,
+        status: int | None = None,
+        *,
+        from_headwater: bool = False,
+        field: str | None = None,
+    ) -> None:
         super().__init__(message)
         self.status = status
         self.from_headwater = from_headwater
+        self.field = field
 
 
 class Client:
@@ -177,4 +185,5 @@ class Client:
             f"{self.url}{path} answered {reply.status_code}. {cause}",
             reply.status_code,
             from_headwater=isinstance(body, dict) and {"error", "field"} <= body.keys(),
+            field=body.get("field") if isinstance(body, dict) else None,
         )

@@ -1,1 +1,1 @@
-"""Users, tokens and signing in."""
+"""Users and their roles, tokens, and signing in."""

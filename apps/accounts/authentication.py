@@ -4,7 +4,7 @@ from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
 from apps.accounts.models import Token
-from apps.accounts.tokens import token_find
+from apps.accounts.tokens import token_find, token_note_use, token_refusal
 
 
 def bearer_secret(authorization: str) -> str | None:
@@ -21,7 +21,8 @@ class BearerAuthentication(BaseAuthentication):
             return None
         token = token_find(secret)
         if token is None:
-            raise AuthenticationFailed("The token is unknown or has been revoked.")
+            raise AuthenticationFailed(token_refusal(secret))
+        token_note_use(token)
         return AnonymousUser(), token
 
     def authenticate_header(self, request: Request) -> str:

@@ -17,6 +17,11 @@ def administrator_ensure() -> User | None:
     return User.objects.filter(is_superuser=True, is_active=True).order_by("pk").first()
 
 
+def provider_name() -> str | None:
+    """What the OIDC provider is called on its button, if there is one."""
+    return settings.HEADWATER_OIDC_NAME if settings.HEADWATER_OIDC_ISSUER else None
+
+
 def _signer(user: User) -> signing.TimestampSigner:
     # The password is part of the salt, so changing it cancels the links made before.
     return signing.TimestampSigner(salt=f"sign-in link {user.password}", sep=".")

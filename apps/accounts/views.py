@@ -1,11 +1,10 @@
 from django.conf import settings
 from django.contrib import auth
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.contrib.auth.models import User
+from django.http import HttpRequest
 from django.middleware.csrf import get_token
 from django.utils.decorators import method_decorator
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_GET
 from drf_spectacular.utils import extend_schema
 from msgspec import Struct
 from rest_framework import serializers
@@ -15,16 +14,23 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from apps.accounts.sign_in import user_of_link
+from apps.accounts.roles import UserRole, role_of
+from apps.accounts.sign_in import provider_name
+from apps.accounts.throttle import TooManyAttempts
+from apps.api.errors import Error
 
 
 class SessionUser(Struct):
     name: str
-    is_admin: bool
+    role: UserRole
 
 
 class Session(Struct):
     user: SessionUser | None
+    anonymous_read: bool
+    """Whether a caller with no user may read."""
+    provider: str | None
+    """The name of the OIDC provider, if there is one. Signing in with it begins at /sign-in/oidc."""
 
 
 class Credentials(serializers.Serializer[None]):
@@ -34,8 +40,8 @@ class Credentials(serializers.Serializer[None]):
 
 def _session(request: HttpRequest) -> Response:
     user = request.user
-    known = SessionUser(user.get_username(), user.is_superuser) if user.is_authenticated else None
-    return Response(Session(known))
+    known = SessionUser(user.get_username(), role_of(user)) if isinstance(user, User) else None
+    return Response(Session(known, settings.HEADWATER_ANONYMOUS_READ, provider_name()))
 
 
 @method_decorator(never_cache, name="dispatch")
@@ -50,14 +56,21 @@ class SessionView(APIView):
         return _session(request._request)
 
     @extend_schema(
-        operation_id="sign_in", summary="Sign in", tags=["Session"], request=Credentials, responses=Session
+        operation_id="sign_in",
+        summary="Sign in",
+        tags=["Session"],
+        request=Credentials,
+        responses={200: Session, 429: Error},
     )
     def post(self, request: Request) -> Response:
         # DRF checks only users who are signed in, which would let another site sign a visitor in.
         SessionAuthentication().enforce_csrf(request)
         credentials = Credentials(data=request.data)
         credentials.is_valid(raise_exception=True)
-        user = auth.authenticate(request._request, **credentials.validated_data)
+        try:
+            user = auth.authenticate(request._request, **credentials.validated_data)
+        except TooManyAttempts as error:
+            return Response(Error(str(error)), status=429, headers={"Retry-After": str(error.seconds)})
         if user is None:
             raise serializers.ValidationError("The username or the password is wrong.")
         auth.login(request._request, user)
@@ -67,15 +80,3 @@ class SessionView(APIView):
     def delete(self, request: Request) -> Response:
         auth.logout(request._request)
         return _session(request._request)
-
-
-@require_GET
-@never_cache
-def sign_in_link(request: HttpRequest) -> HttpResponse:
-    user = user_of_link(request.GET.get("token", ""))
-    if user is None:
-        return HttpResponseRedirect(f"{settings.LOGIN_URL}?link=expired")
-    auth.login(request, user)
-    path = request.GET.get("next", "")
-    is_ours = path.startswith("/") and url_has_allowed_host_and_scheme(path, allowed_hosts=None)
-    return HttpResponseRedirect(path if is_ours else "/")

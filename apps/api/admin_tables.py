@@ -64,6 +64,7 @@ class ReadOnlyAdmin(admin.ModelAdmin[M]):
     sortable_by = ()
     about = ""
     """Shown above the list."""
+    open_to_editors = True
 
     class Media:
         css = {"all": ["headwater/admin.css"]}

@@ -8,6 +8,8 @@ from msgspec import Struct
 from rest_framework import exceptions, views
 from rest_framework.response import Response
 
+from apps.api.rendering import JSONRenderer
+
 logger = logging.getLogger(__name__)
 
 RETRY_AFTER_SECONDS = 1
@@ -24,6 +26,8 @@ def exception_handler(exception: Exception, context: dict[str, Any]) -> Response
     response = views.exception_handler(exception, context)
     if response is None:
         return None
+    # The schema and the docs page have renderers of their own, which cannot show an Error.
+    context["request"].accepted_renderer = JSONRenderer()
     if isinstance(exception, exceptions.ValidationError):
         response.data = _first_problem(exception.detail)
     else:

@@ -18,6 +18,7 @@ class _EntryAdmin(admin.ModelAdmin[M]):
     ends: dict[str, str]
     """The field of each job's name, by that of its namespace."""
     ordering = ["-changed_at"]
+    open_to_editors = True
 
     class Media:
         css = {"all": ["headwater/admin.css"]}

@@ -2,15 +2,16 @@ from typing import Any
 
 from rest_framework.request import Request
 
-from apps.accounts.permissions import CanAdminister, caller_name
+from apps.accounts.permissions import CanEdit, caller_name
 from apps.api.paging import Pager
 from apps.api.routes import put_route, route
+from apps.catalog.browse.permissions import can_read_namespace
 from apps.dependencies import node_lineage as lineage
 from apps.dependencies import queries, replies, report, services
 from apps.dependencies.survey import Survey
 
 
-@route(queries.DependencyQuery)
+@route(queries.DependencyQuery, permission=can_read_namespace(or_job="job"))
 def dependencies(request: Request, **query: Any) -> replies.Dependencies:
     """Who writes what these tasks read, whether anything enforces that order, and what else is amiss."""
     return report.dependencies(**query)
@@ -22,7 +23,7 @@ def node_lineage(request: Request, pager: Pager, **query: Any) -> replies.NodeLi
     return lineage.node_lineage(pager, **query)
 
 
-@put_route(CanAdminister)
+@put_route(CanEdit)
 def dependency_switch(request: Request, body: replies.SwitchBody) -> replies.SwitchBody:
     """Turns "automatically resolve dependencies" on or off for a node, or for a pipeline's tasks."""
     survey = Survey()
@@ -34,7 +35,7 @@ def dependency_switch(request: Request, body: replies.SwitchBody) -> replies.Swi
     return replies.SwitchBody(task.job, automatic, gated)
 
 
-@put_route(CanAdminister)
+@put_route(CanEdit)
 def dependency_waiver(request: Request, body: replies.WaiverBody) -> replies.WaiverBody:
     """Waives one dependency, or with `waived` false restores it."""
     survey, ends = Survey(), (body.upstream, body.downstream)

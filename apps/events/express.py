@@ -14,7 +14,7 @@ from django.core.handlers.wsgi import WSGIRequest
 from django.db import InterfaceError, OperationalError, close_old_connections
 
 from apps.accounts.authentication import bearer_secret
-from apps.accounts.models import Scope
+from apps.accounts.models import Scope, Token
 from apps.accounts.tokens import token_found_recently
 from apps.api.errors import database_unavailable
 from apps.events.intake import accept_batch, accept_event
@@ -36,7 +36,7 @@ class ExpressWebhooks:
         environ[ROUTE] = environ["PATH_INFO"]
         headers = [*_HEADERS]
         try:
-            data, status = accept(request, sender)
+            data, status = accept(request, sender.name, sender.namespaces)
         except (OperationalError, InterfaceError) as error:
             close_old_connections()
             response = database_unavailable(error)
@@ -48,10 +48,10 @@ class ExpressWebhooks:
         return [body]
 
 
-def _known_sender(environ: WSGIEnvironment) -> str | None:
+def _known_sender(environ: WSGIEnvironment) -> Token | None:
     secret = bearer_secret(environ.get("HTTP_AUTHORIZATION", ""))
     token = token_found_recently(secret) if secret else None
-    return token.name if token and token.scope in (Scope.INGEST, Scope.ADMIN) else None
+    return token if token and token.scope in (Scope.INGEST, Scope.ADMIN) else None
 
 
 def _has_allowed_host(request: WSGIRequest) -> bool:

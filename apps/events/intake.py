@@ -1,5 +1,6 @@
 """What the two webhooks do for a sender that is allowed to use them."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 from uuid import UUID
 
@@ -9,15 +10,16 @@ from msgspec import Struct
 
 from apps.api.errors import Error
 from apps.events.bodies import TooLarge, UnknownEncoding, read_body
+from apps.events.confinement import OutsideNamespaces, seal_within
 from apps.events.group_commit import GroupCommit
 from apps.events.log import events_append_new
 from apps.events.refusals import Refused, refusals_record
 from apps.events.waking import wake_workers
 from apps.formats import decoding
-from apps.formats.envelope import Envelope, seal
+from apps.formats.envelope import Envelope
 from apps.formats.values import InvalidEvent
 
-_STATUS = {TooLarge: 413, UnknownEncoding: 415}
+_STATUS = {OutsideNamespaces: 403, TooLarge: 413, UnknownEncoding: 415}
 _BRACKETS = 16
 """Room in a batch's body for one event of the largest size."""
 
@@ -62,18 +64,18 @@ def _store(envelopes: list[Envelope]) -> set[UUID]:
 _single_events = GroupCommit(_store)
 
 
-def accept_event(request: HttpRequest, sender: str) -> Reply:
+def accept_event(request: HttpRequest, sender: str, namespaces: Sequence[str] = ()) -> Reply:
     body = b""
     try:
         body = decoding.as_utf8(read_body(request, settings.HEADWATER_MAX_BODY_BYTES))
-        envelope = seal(body)
+        envelope = seal_within(body, namespaces)
     except InvalidEvent as error:
         return _refuse(sender, error, body)
     is_new = _single_events.append(envelope)
     return Reply(Receipt(envelope.digest, duplicate=not is_new))
 
 
-def accept_batch(request: HttpRequest, sender: str) -> Reply:
+def accept_batch(request: HttpRequest, sender: str, namespaces: Sequence[str] = ()) -> Reply:
     try:
         body = read_body(request, settings.HEADWATER_MAX_BODY_BYTES + _BRACKETS)
         items = decoding.split_array(decoding.as_utf8(body))
@@ -84,7 +86,7 @@ def accept_batch(request: HttpRequest, sender: str) -> Reply:
     envelopes, failed = [], []
     for index, item in enumerate(items):
         try:
-            envelopes.append(seal(item))
+            envelopes.append(seal_within(item, namespaces))
         except InvalidEvent as error:
             failed.append(FailedEvent(index, str(error), retriable=False))
     duplicates = len(envelopes) - len(_store(envelopes))

@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from apps.accounts.permissions import CanAdminister, CanIngest, caller_name
+from apps.accounts.permissions import CanAdminister, CanIngestWithin, caller_name, caller_namespaces
 from apps.api.errors import Error
 from apps.events.intake import BatchReceipt, Receipt, accept_batch, accept_event
 from apps.events.models import Pending
@@ -28,7 +28,7 @@ class ReplayReceipt(Struct):
 
 
 class EventWebhook(APIView):
-    permission_classes = [CanIngest]
+    permission_classes = [CanIngestWithin]
 
     @extend_schema(
         operation_id="send_event",
@@ -38,11 +38,11 @@ class EventWebhook(APIView):
     )
     def post(self, request: Request) -> Response:
         """Stores one OpenLineage event or graph event. The body may be gzip, and sent in chunks."""
-        return Response(*accept_event(request._request, caller_name(request)))
+        return Response(*accept_event(request._request, caller_name(request), caller_namespaces(request)))
 
 
 class BatchWebhook(APIView):
-    permission_classes = [CanIngest]
+    permission_classes = [CanIngestWithin]
 
     @extend_schema(
         operation_id="send_events",
@@ -52,7 +52,7 @@ class BatchWebhook(APIView):
     )
     def post(self, request: Request) -> Response:
         """Stores the usable events of an array, and names each of the others by its index."""
-        return Response(*accept_batch(request._request, caller_name(request)))
+        return Response(*accept_batch(request._request, caller_name(request), caller_namespaces(request)))
 
 
 class HealthView(APIView):

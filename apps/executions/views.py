@@ -8,6 +8,7 @@ from rest_framework.request import Request
 from apps.api import queries
 from apps.api.routes import route
 from apps.catalog.browse import lookup
+from apps.catalog.browse.permissions import CanReadRun, can_read_namespace
 from apps.executions import error_paths, export, figures, history, logs, replies
 
 
@@ -32,31 +33,31 @@ class ExportQuery(queries.Query):
     time_zone = queries.Text("The zone to write times in, such as `Europe/Brussels`. By default, UTC.")
 
 
-@route()
+@route(permission=CanReadRun)
 def run_execution(request: Request, id: UUID) -> replies.RunExecution:
     """A run's metrics, result and resources, and the metrics of its transform copies or actions."""
     return figures.run_execution(lookup.run_find(str(id)))
 
 
-@route()
+@route(permission=CanReadRun)
 def run_log(request: Request, id: UUID) -> replies.RunLog:
     """A run's log, with the lines that report errors picked out."""
     return logs.run_log(lookup.run_find(str(id)))
 
 
-@route()
+@route(permission=CanReadRun)
 def run_previous(request: Request, id: UUID) -> replies.PreviousRuns:
     """The execution of the same job before this one, and the last successful one before it."""
     return history.before_run(lookup.run_find(str(id)))
 
 
-@route(JobHistoryQuery)
+@route(JobHistoryQuery, permission=can_read_namespace(or_job="id"))
 def job_previous(request: Request, before: datetime | None, **which: Any) -> replies.PreviousRuns:
     """A job's last execution that has ended, and its last successful one."""
     return history.of_job(lookup.job_find(**which).id, before)
 
 
-@route(ErrorPathQuery)
+@route(ErrorPathQuery, permission=CanReadRun)
 def run_error_paths(request: Request, id: UUID, limit: int) -> replies.ErrorPaths:
     """The ways from a run down to the runs where its failures began, the likeliest cause first."""
     return error_paths.error_paths(lookup.run_find(str(id)), limit)

@@ -39,6 +39,7 @@ class EntryAdmin(admin.ModelAdmin[E]):
     change_list_template = "admin/headwater/change_list.html"
     ordering = ["-id"]
     about = ""
+    open_to_editors = True
 
     class Media:
         css = {"all": ["headwater/admin.css"]}

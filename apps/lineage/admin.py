@@ -46,6 +46,7 @@ class ManualEdgeForm(forms.ModelForm[ManualEdge]):
 
 @admin.register(ManualEdge)
 class ManualEdgeAdmin(admin.ModelAdmin[ManualEdge]):
+    open_to_editors = True
     form = ManualEdgeForm
     fieldsets = [
         ("Data flows from", {"fields": ["source_namespace", "source_name"]}),

@@ -93,7 +93,9 @@ def _fits_in_an_array(body: bytes) -> bool:
 
 
 def _blames_the_content(error: ClientError) -> bool:
-    """Any other 400, as for a wrong host name, would befall every event."""
+    """Any other 400, as for a wrong host name, would befall every event. So would a 403 with no field."""
+    if error.status == 403:
+        return error.field is not None
     return error.status == 413 or (error.status == 400 and error.from_headwater)
 
 

@@ -9,6 +9,7 @@ import dj_database_url
 import django_stubs_ext
 
 from lineage_site.settings import environment
+from lineage_site.settings.access import *  # noqa: F403
 from lineage_site.settings.logs import LOGGING as LOGGING
 from lineage_site.settings.openapi import SPECTACULAR_SETTINGS as SPECTACULAR_SETTINGS
 
@@ -41,10 +42,6 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword")
 ]
-
-if os.environ.get("HEADWATER_BEHIND_HTTPS") == "1":
-    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
 
 _database_url = environment.service_url("DATABASE_URL", "postgres:///headwater", "postgres", "postgresql")
 DATABASES = {"default": dj_database_url.parse(_database_url, conn_max_age=600, conn_health_checks=True)}

@@ -11,6 +11,7 @@ from apps.accounts.sign_in import administrator_ensure, sign_in_path
 pytestmark = pytest.mark.django_db
 
 PASSWORD = " a password with spaces "
+NOBODY = {"user": None, "anonymous_read": False, "provider": None}
 EXPIRED = "/sign-in?link=expired"
 
 
@@ -42,14 +43,14 @@ def user_of(visitor):
 
 def test_a_stranger_is_nobody_and_gets_a_csrf_cookie(client):
     reply = client.get("/api/session")
-    assert (reply.status_code, reply.json()) == (200, {"user": None})
+    assert (reply.status_code, reply.json()) == (200, NOBODY)
     assert reply.cookies["csrftoken"].value
 
 
 def test_signing_in_and_out(visitor, reader):
-    assert sign_in(visitor).json() == {"user": {"name": "reader", "is_admin": False}}
-    assert user_of(visitor) == {"name": "reader", "is_admin": False}
-    assert visitor.delete("/api/session", headers=csrf(visitor)).json() == {"user": None}
+    assert sign_in(visitor).json()["user"] == {"name": "reader", "role": "viewer"}
+    assert user_of(visitor) == {"name": "reader", "role": "viewer"}
+    assert visitor.delete("/api/session", headers=csrf(visitor)).json() == NOBODY
     assert user_of(visitor) is None
 
 
@@ -78,7 +79,7 @@ def test_a_link_works_more_than_once_and_opens_its_page():
     link = sign_in_path(administrator_ensure(), page)
     for visitor in (Client(), Client()):
         assert visitor.get(link).url == page.replace(" ", "%20")
-        assert user_of(visitor) == {"name": "admin", "is_admin": True}
+        assert user_of(visitor) == {"name": "admin", "role": "administrator"}
 
 
 @pytest.mark.parametrize(

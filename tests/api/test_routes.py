@@ -170,12 +170,12 @@ def test_an_unknown_route_is_a_json_404(api, path):
     assert (response.status_code, set(response.json())) == (404, {"error", "field"})
 
 
-def test_the_docs_page_needs_nothing_from_another_origin(client):
-    page = client.get("/api/docs").content.decode()
+def test_the_docs_page_needs_nothing_from_another_origin(api):
+    page = api.get("/api/docs").content.decode()
     assets = re.findall(r'(?:src|href)="([^"]+)"', page)
     assert assets
     assert all(finders.find(asset.removeprefix("/static/")) for asset in assets)
-    assert client.get("/api/schema").json()["openapi"] == "3.1.0"
+    assert api.get("/api/schema").json()["openapi"] == "3.1.0"
 
 
 def test_any_other_address_gets_the_front_end(client, monkeypatch, tmp_path):

@@ -96,13 +96,13 @@ def test_an_administrator_waives_a_race_and_switches_a_task_off(server, open_pag
     assert server.get("/api/dependencies", job=nodes["report"]["id"])["counts"]["problems"] == 0
 
     # Anyone else sees the same, and why they cannot change it.
-    user = page.request.get("/api/session").json()["user"] | {"is_admin": False}
+    user = page.request.get("/api/session").json()["user"] | {"role": "viewer"}
     page.route("**/api/session", lambda route: route.fulfill(json={"user": user}))
     page.goto(f"/pipelines/{pipeline}?sel=report")
     expect(page.get_by_role("switch", name=SWITCH)).not_to_be_checked()
     expect(page.get_by_role("switch", name=SWITCH)).to_be_disabled()
     page.get_by_role("region", name="Depends on").get_by_role("link", name="load").click()
-    expect(inspector(page)).to_contain_text("Only an administrator can waive it.")
+    expect(inspector(page)).to_contain_text("Only an editor can waive it.")
     expect(page.get_by_role("button", name="Waive")).to_have_count(0)
 
     page.goto(f"/jobs/{pipeline}?tab=dependencies")

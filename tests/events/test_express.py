@@ -2,16 +2,18 @@
 
 import gzip
 import json
+from datetime import timedelta
 
 import psycopg
 import pytest
 from django.test import RequestFactory
 from django.test.client import ClientHandler
+from django.utils import timezone
 
 from apps.accounts import tokens
 from apps.accounts.models import Scope, Token
 from apps.events.express import ExpressWebhooks
-from apps.events.models import Refusal
+from apps.events.models import Event, Refusal
 from tests.support.events import run_event
 
 SINGLE, BATCH = "/api/v1/lineage", "/api/v1/lineage/batch"
@@ -21,8 +23,8 @@ EVENT = run_event("load", 0, "a", "x")
 class Sender:
     """Posts through the WSGI application, and counts the requests that reach Django."""
 
-    def __init__(self, scope):
-        self.secret = tokens.token_issue(Token(name="Airflow", scope=scope))
+    def __init__(self, scope, **limits):
+        self.secret = tokens.token_issue(Token(name="Airflow", scope=scope, **limits))
         self.through_django = 0
 
     def post(self, path, body, **headers):
@@ -65,8 +67,8 @@ def statements(monkeypatch):
     ("path", "body"), [(SINGLE, EVENT), (BATCH, [run_event("load", n, "a", "x") for n in range(200)])]
 )
 def test_a_request_is_one_statement_and_now_and_then_one_for_its_token(sender, statements, path, body):
-    assert (sender.post(path, body)[0], len(statements)) == (200, 2)
-    assert (sender.post(path, body)[0], len(statements)) == (200, 3)
+    assert (sender.post(path, body)[0], len(statements)) == (200, 3)  # The token is found, and its use noted.
+    assert (sender.post(path, body)[0], len(statements)) == (200, 4)
 
 
 @pytest.mark.parametrize(
@@ -94,6 +96,22 @@ def test_it_is_closed_to_other_scopes_routes_and_hosts(sender):
     assert sender.post(SINGLE, EVENT)[0] == 200
     assert sender.post("/api/replay", {})[0] == 403
     assert sender.post(SINGLE, EVENT, Host="elsewhere.example")[0] == 400
+
+
+def test_a_token_is_refused_from_the_moment_that_it_expires(sender, monkeypatch):
+    end = timezone.now() + timedelta(days=1)
+    sender = Sender(Scope.INGEST, expires_at=end)
+    assert [sender.post(SINGLE, EVENT)[0] for _ in range(2)] == [200, 200]
+    monkeypatch.setattr(timezone, "now", lambda: end)
+    assert sender.post(SINGLE, EVENT)[0] == 401
+
+
+@pytest.mark.parametrize(("path", "body", "status"), [(SINGLE, EVENT, 403), (BATCH, [EVENT], 200)])
+def test_both_ways_hold_a_token_to_its_namespaces(sender, path, body, status):
+    sender = Sender(Scope.INGEST, namespaces=["other"])
+    first, second = sender.post(path, body), sender.post(path, body)
+    assert (first, first[0], sender.through_django) == (second, status, 1)
+    assert not Event.objects.exists()
 
 
 def test_revoking_a_token_closes_it_at_once(sender):

@@ -102,7 +102,10 @@ def test_a_first_run_a_clean_stop_and_a_second_run(tmp_path):
         assert is_derived(second, "a")
         assert ingest_token(second) == token
         assert second.admin_token != first.admin_token
-        assert browser.get(f"{second.url}/api/session").json()["user"] == {"name": "admin", "is_admin": True}
+        assert browser.get(f"{second.url}/api/session").json()["user"] == {
+            "name": "admin",
+            "role": "administrator",
+        }
         assert second.stop() == 0
 
 

@@ -21,6 +21,7 @@ from apps.catalog.browse import (
     search_replies,
     versions,
 )
+from apps.catalog.browse.permissions import CanReadJob, CanReadRun, can_read_namespace
 from apps.catalog.browse.search import search as search_catalog
 
 
@@ -48,25 +49,25 @@ def dataset_schemas(request: Request, pager: Pager, id: UUID) -> replies.SchemaV
     return schemas.schema_list(pager, lookup.dataset_find(id).id)
 
 
-@route(queries.JobQuery)
+@route(queries.JobQuery, permission=can_read_namespace())
 def job_list(request: Request, pager: Pager, **filters: Any) -> replies.JobPage:
     """Jobs by name, pipelines included."""
     return jobs.job_list(pager, **filters)
 
 
-@route()
+@route(permission=CanReadJob)
 def job_detail(request: Request, id: UUID) -> replies.JobDetail:
     """A job or pipeline with its place in the hierarchy, datasets, notices and facets."""
     return jobs.job_detail(lookup.job_find(id))
 
 
-@route(queries.PipelineQuery)
+@route(queries.PipelineQuery, permission=can_read_namespace())
 def pipeline_list(request: Request, pager: Pager, **filters: Any) -> replies.PipelinePage:
     """The jobs that have a graph, with their recent runs."""
     return jobs.pipeline_list(pager, **filters)
 
 
-@route(queries.PipelineGraphQuery)
+@route(queries.PipelineGraphQuery, permission=can_read_namespace(or_job="id"))
 def pipeline_graph(
     request: Request, run: str | None, version: UUID | None, **which: Any
 ) -> pipeline_replies.PipelineGraph:
@@ -74,19 +75,19 @@ def pipeline_graph(
     return pipelines.pipeline_graph(lookup.job_find(**which), run, version)
 
 
-@route(PageQuery)
+@route(PageQuery, permission=CanReadJob)
 def pipeline_versions(request: Request, pager: Pager, id: UUID) -> pipeline_replies.VersionPage:
     """Each distinct graph that a pipeline has had."""
     return versions.version_list(pager, lookup.job_find(id).id)
 
 
-@route(queries.RunQuery)
+@route(queries.RunQuery, permission=can_read_namespace(or_job="job"))
 def run_list(request: Request, pager: Pager, **filters: Any) -> replies.RunPage:
     """Runs, latest first."""
     return runs.run_list(pager, **filters)
 
 
-@route()
+@route(permission=CanReadRun)
 def run_detail(request: Request, run_id: str) -> replies.RunDetail:
     """A run with its errors, relatives and datasets, found by its id or by the run id that was sent."""
     return runs.run_detail(lookup.run_find(run_id))

@@ -9,6 +9,7 @@ from apps.api.paging import Pager
 from apps.api.queries import PageQuery
 from apps.api.routes import route
 from apps.catalog.browse import lookup
+from apps.catalog.browse.permissions import CanReadRun
 from apps.events.browse import facets, queries, replies, selectors
 from apps.events.browse import status as progress
 
@@ -43,7 +44,7 @@ def event_outcome(request: Request, digest: UUID) -> replies.EventOutcome:
     return selectors.event_outcome(digest)
 
 
-@route()
+@route(permission=CanReadRun)
 def run_facets(request: Request, id: UUID) -> replies.RunFacets:
     """A run's facets, and the input and output facets of its datasets, merged over its events."""
     return facets.run_facets(lookup.run_find(str(id)))

@@ -1,7 +1,7 @@
 """Importing an upload. Only the events that come of it are stored."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 from uuid import UUID
@@ -11,15 +11,17 @@ from django.utils import timezone
 from msgspec import Struct
 
 from apps.core import ids
+from apps.core.vocabulary import Ref
+from apps.events.confinement import OutsideNamespaces, seal_within
 from apps.events.imports.held import definitions_held
 from apps.events.log import events_append
 from apps.events.waking import wake_workers
 from apps.formats import files
-from apps.formats.definitions.contract import Context, Definition, Given, Options, Unusable
+from apps.formats.definitions.contract import Context, Definition, Given, Held, Options, Unusable
 from apps.formats.definitions.importing import Outcome, format_in, read_definitions
 from apps.formats.definitions.summary import Topic
 from apps.formats.definitions.uploads import Upload
-from apps.formats.envelope import Envelope, seal
+from apps.formats.envelope import Envelope
 from apps.formats.redaction import redact_text
 from apps.formats.values import InvalidEvent
 
@@ -66,19 +68,24 @@ class Reading(NamedTuple):
     """The paths of the definitions, and of the files that they use."""
 
 
-def upload_read(upload: Upload, options: Options) -> Reading:
+def upload_read(upload: Upload, options: Options, namespaces: Sequence[str] = ()) -> Reading:
     """Reads an upload's definitions, and stores nothing. Raises BadOption."""
+
+    def held(jobs: Sequence[Ref]) -> dict[Ref, Held]:
+        # Or a limited token would be told that what it may not send is unchanged.
+        return definitions_held([job for job in jobs if not namespaces or job.namespace in namespaces])
+
     visible = [file for file in upload.files if "/." not in file.path.removeprefix(file.root)]
-    context = Context(upload, options, definitions_held)
+    context = Context(upload, options, held)
     definitions = [file for file in visible if format_in(upload, file.path)]
     outcome = read_definitions(definitions, context, timezone.now())
     return Reading(outcome, set(visible), context.used | {file.path for file in definitions})
 
 
-def upload_import(upload: Upload, options: Options) -> ImportSummary:
-    """Raises BadOption, before anything is stored."""
-    outcome, visible, taken = upload_read(upload, options)
-    run = _Import(upload, outcome.topics)
+def upload_import(upload: Upload, options: Options, namespaces: Sequence[str] = ()) -> ImportSummary:
+    """Raises BadOption before anything is stored, and OutsideNamespaces if that leaves nothing to store."""
+    outcome, visible, taken = upload_read(upload, options, namespaces)
+    run = _Import(upload, outcome.topics, namespaces)
     for refused in [*upload.refused, *outcome.refused]:
         run.problem(refused.path, refused.cause)
     for changed in outcome.changed:
@@ -90,12 +97,16 @@ def upload_import(upload: Upload, options: Options) -> ImportSummary:
         if not (file.path in taken or (file in visible and run.read_events(file))):
             run.skip(file.path)
     run.flush()
+    if run.outside and not (run.summary.stored or run.summary.definitions or run.summary.events):
+        raise run.outside
     return run.summary
 
 
 class _Import:
-    def __init__(self, upload: Upload, topics: list[Topic]) -> None:
+    def __init__(self, upload: Upload, topics: list[Topic], namespaces: Sequence[str]) -> None:
         self._upload = upload
+        self._namespaces = namespaces
+        self.outside: OutsideNamespaces | None = None
         self._waiting: list[Envelope] = []
         self.summary = ImportSummary(0, [], 0, [], 0, topics, [], 0)
 
@@ -103,8 +114,10 @@ class _Import:
         try:
             if len(body) > settings.HEADWATER_MAX_BODY_BYTES:
                 raise InvalidEvent("Its event is larger than the server accepts (HEADWATER_MAX_BODY_MB).")
-            self._waiting.append(seal(body))
+            self._waiting.append(seal_within(body, self._namespaces))
         except InvalidEvent as error:
+            if isinstance(error, OutsideNamespaces):
+                self.outside = error
             self.problem(place, str(error))
             return False
         if len(self._waiting) >= _BATCH_EVENTS:

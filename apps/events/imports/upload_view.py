@@ -1,6 +1,7 @@
 """The route that takes uploads."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django.conf import settings
@@ -14,8 +15,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from apps.accounts.permissions import CanIngest
+from apps.accounts.permissions import CanIngestWithin, caller_namespaces
 from apps.api.errors import Error
+from apps.events.confinement import OutsideNamespaces
 from apps.events.imports.services import ImportSummary, upload_import
 from apps.formats.definitions.contract import BadOption, Options, Unusable
 from apps.formats.definitions.importing import read_variables
@@ -83,7 +85,7 @@ class InMemoryUploads(APIView):
 
 
 class UploadView(InMemoryUploads):
-    permission_classes = [CanIngest]
+    permission_classes = [CanIngestWithin]
 
     @extend_schema(
         operation_id="import_files",
@@ -93,7 +95,7 @@ class UploadView(InMemoryUploads):
     )
     def post(self, request: Request) -> Response:
         """Reads definitions and events as `headwater import` does. Only events are kept."""
-        return self.answer(request, upload_import)
+        return self.answer(request, partial(upload_import, namespaces=caller_namespaces(request)))
 
     def answer(self, request: Request, act: Callable[[Upload, Options], object]) -> Response:
         form = ImportForm(data=request.data)
@@ -117,3 +119,5 @@ class UploadView(InMemoryUploads):
             return Response(act(upload, options))
         except BadOption as error:
             return Response(Error(str(error), error.option), status=400)
+        except OutsideNamespaces as error:
+            return Response(Error(str(error), error.field), status=403)

@@ -5,7 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from apps.accounts.permissions import IsKnown
+from apps.accounts.permissions import IsKnown, require_namespace
 from apps.api.errors import Error
 from apps.core.vocabulary import Ref
 from apps.events.bodies import read_body
@@ -45,4 +45,6 @@ class DefinitionsView(APIView):
             )
         if len(jobs) > MAX_JOBS:
             return Response(Error(f"jobs: Ask for at most {MAX_JOBS:,} at a time.", "jobs"), status=400)
+        for job in jobs:
+            require_namespace(request, job.namespace)
         return Response(DefinitionsHeld(list(definitions_held(jobs).values())))

@@ -1,5 +1,5 @@
 import { QueryCache, QueryClient } from "@tanstack/react-query";
-import { ApiError } from "./client";
+import { ApiError, type Schemas } from "./client";
 
 export const SESSION_KEY = ["session"];
 
@@ -11,7 +11,10 @@ export const queryClient: QueryClient = new QueryClient({
     onError(error) {
       // With no user, the shell goes to the sign-in page and comes back afterwards.
       if (error instanceof ApiError && error.status === 401)
-        queryClient.setQueryData(SESSION_KEY, { user: null });
+        queryClient.setQueryData<Schemas["Session"]>(
+          SESSION_KEY,
+          (session) => session && { ...session, user: null, anonymous_read: false },
+        );
     },
   }),
   defaultOptions: {

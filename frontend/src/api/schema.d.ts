@@ -3620,11 +3620,13 @@ export interface components {
         /** Session */
         Session: {
             user: components["schemas"]["SessionUser"] | null;
+            anonymous_read: boolean;
+            provider: string | null;
         };
         /** SessionUser */
         SessionUser: {
             name: string;
-            is_admin: boolean;
+            role: components["schemas"]["UserRole"];
         };
         /**
          * SharedDataset
@@ -3844,6 +3846,11 @@ export interface components {
             action: string;
             resource: string;
         };
+        /**
+         * UserRole
+         * @enum {unknown}
+         */
+        UserRole: "administrator" | "editor" | "viewer";
         /**
          * VersionChange
          * @description The numbers of a pipeline's versions at the two times. One is null where it had no graph yet.
@@ -6382,6 +6389,14 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Session"];
+                };
+            };
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
                 };
             };
             /** @description An error. */

@@ -1,9 +1,8 @@
 import { useEffect, useRef, useState } from "react";
-import { Navigate, Outlet, useLocation } from "react-router";
+import { Navigate, Outlet } from "react-router";
 import type { Schemas } from "../api/client";
 import { SearchPalette } from "../features/search/SearchPalette";
-import { useSession } from "../features/session/session";
-import { routes } from "../routes";
+import { useSession, useSignInPath } from "../features/session/session";
 import { Button } from "../ui/Button";
 import { Loaded } from "../ui/Loaded";
 import { dialogOfKey, OpenDialogContext, type ShellDialog } from "./commands";
@@ -12,10 +11,10 @@ import styles from "./Shell.module.css";
 import { ShortcutsDialog } from "./ShortcutsDialog";
 import { TopBar } from "./TopBar";
 
-/** Everything behind the sign-in. */
+/** Everything behind the sign-in, unless the server lets anyone read. */
 export function Shell() {
   const session = useSession();
-  const { pathname, search } = useLocation();
+  const signInPath = useSignInPath();
   if (!session.data) {
     return (
       <main className={styles.starting}>
@@ -23,12 +22,11 @@ export function Shell() {
       </main>
     );
   }
-  if (session.data.user) return <Frame user={session.data.user} />;
-  const wanted = pathname + search;
-  return <Navigate replace to={routes.signIn({ next: wanted === "/" ? null : wanted })} />;
+  const { user, anonymous_read } = session.data;
+  return user || anonymous_read ? <Frame user={user} /> : <Navigate replace to={signInPath} />;
 }
 
-function Frame({ user }: { user: Schemas["SessionUser"] }) {
+function Frame({ user }: { user: Schemas["SessionUser"] | null }) {
   const [dialog, setDialog] = useState<ShellDialog | null>(null);
   const main = useRef<HTMLElement>(null);
   const close = () => setDialog(null);

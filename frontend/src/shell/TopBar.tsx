@@ -1,10 +1,10 @@
 import { BookOpen, CircleUser, Keyboard, LogOut, Monitor, Moon, Search, Settings, Sun } from "lucide-react";
 import { Link, NavLink } from "react-router";
 import { serverUrl, type Schemas } from "../api/client";
-import { useSignOut } from "../features/session/session";
+import { useSignInPath, useSignOut } from "../features/session/session";
 import { chooseTheme, useTheme } from "../lib/theme";
 import { routes } from "../routes";
-import { IconButton } from "../ui/Button";
+import { ButtonLink, IconButton } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { ErrorNotice } from "../ui/ErrorNotice";
 import { Key } from "../ui/Key";
@@ -21,7 +21,7 @@ const THEMES = [
   { value: "dark", label: "Dark", icon: Moon },
 ] as const;
 
-export function TopBar({ user }: { user: Schemas["SessionUser"] }) {
+export function TopBar({ user }: { user: Schemas["SessionUser"] | null }) {
   const openDialog = useOpenDialog();
   const { choice, theme } = useTheme();
   return (
@@ -52,8 +52,16 @@ export function TopBar({ user }: { user: Schemas["SessionUser"] }) {
       <Menu trigger={<IconButton icon={theme === "dark" ? Moon : Sun} label="Theme" />}>
         <MenuChoices value={choice} onChange={chooseTheme} options={THEMES} />
       </Menu>
-      <UserMenu user={user} />
+      {user ? <UserMenu user={user} /> : <SignInLink />}
     </header>
+  );
+}
+
+function SignInLink() {
+  return (
+    <ButtonLink to={useSignInPath()} className={styles.signIn}>
+      Sign in
+    </ButtonLink>
   );
 }
 
@@ -64,9 +72,9 @@ function UserMenu({ user }: { user: Schemas["SessionUser"] }) {
     <>
       <Menu trigger={<IconButton icon={CircleUser} label="Account" />}>
         <MenuLabel>
-          Signed in as <strong>{user.name}</strong>
+          Signed in as <strong>{user.name}</strong> ({user.role})
         </MenuLabel>
-        {user.is_admin && (
+        {user.role !== "viewer" && (
           <MenuItem icon={Settings} href={serverUrl("/admin/")}>
             Admin
           </MenuItem>

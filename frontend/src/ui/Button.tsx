@@ -40,6 +40,21 @@ export function ButtonLink({ variant, size, icon: Icon, className, children, ...
   );
 }
 
+/** For an address that the server answers itself, which the router must leave alone. */
+export function ButtonAnchor({
+  variant,
+  size,
+  className,
+  children,
+  ...rest
+}: Omit<Look, "icon"> & ComponentProps<"a">) {
+  return (
+    <a className={classes({ variant, size }, className)} {...rest}>
+      {children}
+    </a>
+  );
+}
+
 interface IconButtonProps extends Look, Omit<ComponentProps<"button">, "children"> {
   icon: LucideIcon;
   /** The accessible name, and the tooltip. */

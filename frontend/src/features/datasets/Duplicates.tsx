@@ -4,7 +4,7 @@ import { List } from "../../ui/List";
 import { Loaded } from "../../ui/Loaded";
 import { Section } from "../../ui/Page";
 import { DatasetLink } from "../catalog/links";
-import { useSession } from "../session/session";
+import { useMayEdit } from "../session/session";
 import { useDuplicates } from "./queries";
 import styles from "./datasets.module.css";
 
@@ -34,14 +34,14 @@ function mergeUrl(id: string, { dataset, is_preferred }: Duplicate): string {
 /** Most datasets have none, so nothing is shown until some are found. */
 export function Duplicates({ id }: { id: string }) {
   const query = useDuplicates(id);
-  const isAdmin = useSession().data?.user?.is_admin;
+  const mayEdit = useMayEdit();
   if (!query.isError && !query.data?.count) return null;
   return (
     <Section
       title="Possibly the same"
       count={query.data && formatNumber(query.data.count) + (query.data.count_capped ? "+" : "")}
       hint={`Nothing joins these to this dataset, so their lineage is apart until ${
-        isAdmin ? "you merge them" : "an administrator merges them"
+        mayEdit ? "you merge them" : "an editor merges them"
       }.`}
     >
       <Loaded query={query} rows={1}>
@@ -51,7 +51,7 @@ export function Duplicates({ id }: { id: string }) {
               <>
                 <DatasetLink dataset={each.dataset} withNamespace />
                 <span className={styles.signs}>{reason(each)}</span>
-                {isAdmin && (
+                {mayEdit && (
                   <a
                     className={styles.action}
                     href={mergeUrl(id, each)}

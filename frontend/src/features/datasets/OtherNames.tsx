@@ -2,7 +2,7 @@ import { serverUrl, type Schemas } from "../../api/client";
 import { Chip } from "../../ui/Chip";
 import { List } from "../../ui/List";
 import { Section } from "../../ui/Page";
-import { useSession } from "../session/session";
+import { useMayEdit } from "../session/session";
 import styles from "./datasets.module.css";
 
 type OtherName = Schemas["OtherName"];
@@ -17,7 +17,7 @@ const REASONS: Record<OtherName["reason"], { label: string; why: string }> = {
 };
 
 export function OtherNames({ dataset }: { dataset: Schemas["DatasetDetail"] }) {
-  const isAdmin = useSession().data?.user?.is_admin;
+  const mayEdit = useMayEdit();
   if (dataset.name_count === 0) return null;
   return (
     <Section title="Other names" count={dataset.name_count} hint="Each of these leads to this dataset.">
@@ -28,7 +28,7 @@ export function OtherNames({ dataset }: { dataset: Schemas["DatasetDetail"] }) {
               {other.name} <span className="muted">in {other.namespace}</span>
             </span>
             <Chip title={REASONS[other.reason].why}>{REASONS[other.reason].label}</Chip>
-            {isAdmin && dataset.names.some(({ id }) => id) && <Undo other={other} />}
+            {mayEdit && dataset.names.some(({ id }) => id) && <Undo other={other} />}
           </>
         )}
       </List>

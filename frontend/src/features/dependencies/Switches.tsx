@@ -2,7 +2,7 @@ import type { Schemas } from "../../api/client";
 import { ErrorNotice } from "../../ui/ErrorNotice";
 import { Stack } from "../../ui/Page";
 import { Switch } from "../../ui/Switch";
-import { useSession } from "../session/session";
+import { useMayEdit } from "../session/session";
 import styles from "./dependencies.module.css";
 import type { Facts } from "./facts";
 import { useSetSwitch } from "./queries";
@@ -29,7 +29,7 @@ interface Props {
 }
 
 export function NodeSwitch({ field, job: { namespace, name }, checked, isDefault }: Props) {
-  const isAdmin = useSession().data?.user?.is_admin;
+  const mayEdit = useMayEdit();
   const change = useSetSwitch();
   const isOn = change.isPending ? Boolean(change.variables[field]) : checked;
   const { label, on, off } = SWITCHES[field];
@@ -38,7 +38,7 @@ export function NodeSwitch({ field, job: { namespace, name }, checked, isDefault
       <Switch
         label={label}
         checked={isOn}
-        disabled={!isAdmin}
+        disabled={!mayEdit}
         onChange={(value) =>
           change.mutate({ job: { namespace, name }, automatic: null, gated: null, [field]: value })
         }
@@ -46,7 +46,7 @@ export function NodeSwitch({ field, job: { namespace, name }, checked, isDefault
       <p className={styles.hint}>
         {isOn ? on : off}
         {isDefault && ` It is the default for all tasks of ${name}.`}
-        {!isAdmin && " Only an administrator can change it."}
+        {!mayEdit && " Only an editor can change it."}
       </p>
       {change.error && <ErrorNotice title="This was not saved" error={change.error} />}
     </div>

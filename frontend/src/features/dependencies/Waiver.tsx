@@ -5,14 +5,14 @@ import { Button } from "../../ui/Button";
 import { ErrorNotice } from "../../ui/ErrorNotice";
 import { Section, Stack } from "../../ui/Page";
 import { RelativeTime } from "../../ui/RelativeTime";
-import { useSession } from "../session/session";
+import { useMayEdit } from "../session/session";
 import styles from "./dependencies.module.css";
 import type { Dependency } from "./facts";
 import { useSetWaiver } from "./queries";
 
-/** Who waived a dependency and why, and for an administrator the way to waive or restore it. */
+/** Who waived a dependency and why, and for an editor the way to waive or restore it. */
 export function Waiver({ dependency: { upstream, downstream, waiver } }: { dependency: Dependency }) {
-  const isAdmin = useSession().data?.user?.is_admin;
+  const mayEdit = useMayEdit();
   const change = useSetWaiver();
   const [note, setNote] = useState("");
 
@@ -34,9 +34,9 @@ export function Waiver({ dependency: { upstream, downstream, waiver } }: { depen
           ) : (
             "If old data will do. It then stops counting as a race, and the readiness gate does not wait for it."
           )}
-          {!isAdmin && ` Only an administrator can ${waiver ? "restore" : "waive"} it.`}
+          {!mayEdit && ` Only an editor can ${waiver ? "restore" : "waive"} it.`}
         </p>
-        {isAdmin && (
+        {mayEdit && (
           <form className={styles.form} onSubmit={submit}>
             {!waiver && (
               <input

@@ -12,7 +12,7 @@ import { Message } from "../../ui/Message";
 import { Section } from "../../ui/Page";
 import { PagedRows } from "../../ui/PagedRows";
 import { RelativeTime } from "../../ui/RelativeTime";
-import { useSession } from "../session/session";
+import { useMayEdit } from "../session/session";
 import styles from "./events.module.css";
 import { useFailedDerivations, useNotices, useRefusals, useRejects } from "./queries";
 
@@ -92,10 +92,10 @@ export function Refusals() {
   );
 }
 
-/** Retrying is done in the admin, so only administrators get the link. */
+/** Retrying is done in the admin, so only those who may edit get the link. */
 function AdminLink({ path }: { path: string }) {
-  const isAdmin = useSession().data?.user?.is_admin;
-  return isAdmin && <a href={serverUrl(`/admin/${path}`)}>Open in admin</a>;
+  const mayEdit = useMayEdit();
+  return mayEdit && <a href={serverUrl(`/admin/${path}`)}>Open in admin</a>;
 }
 
 export function RetryLink({ id }: { id: number }) {
@@ -106,7 +106,7 @@ export function Rejects() {
   return (
     <Problems
       title="Rejected events"
-      hint="Stored, but they could not be read. An administrator can retry them."
+      hint="Stored, but they could not be read. An editor can retry them."
       tone="failed"
       query={useRejects()}
       describe={({ id, event, reason, rejected_at }) => ({
@@ -130,7 +130,7 @@ export function FailedDerivations() {
   return (
     <Problems
       title="Failed derivations"
-      hint="Their events were read, but their edges could not be worked out and may be out of date. An administrator can retry them."
+      hint="Their events were read, but their edges could not be worked out and may be out of date. An editor can retry them."
       tone="failed"
       query={useFailedDerivations()}
       describe={({ id, kind, name, namespace, reason }) => ({

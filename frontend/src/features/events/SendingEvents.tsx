@@ -3,14 +3,14 @@ import { serverUrl } from "../../api/client";
 import { CodeBlock } from "../../ui/CodeBlock";
 import { Stack } from "../../ui/Page";
 import { Tabs } from "../../ui/Tabs";
-import { useSession } from "../session/session";
+import { useIsAdministrator } from "../session/session";
 import styles from "./events.module.css";
 import { airflowSettings, sampleRequest, sparkSettings } from "./snippets";
 
 const ORIGIN = serverUrl("").slice(0, -1);
 
 export function SendingEvents() {
-  const isAdmin = useSession().data?.user?.is_admin;
+  const isAdmin = useIsAdministrator();
   const [producer, setProducer] = useState("curl");
   const [sample] = useState(() => sampleRequest(ORIGIN, new Date()));
   const tab = (value: string, label: string, hint: string, code: string) => ({

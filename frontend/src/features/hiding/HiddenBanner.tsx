@@ -5,7 +5,7 @@ import { routes } from "../../routes";
 import { Button } from "../../ui/Button";
 import { ErrorNotice } from "../../ui/ErrorNotice";
 import { RelativeTime } from "../../ui/RelativeTime";
-import { useSession } from "../session/session";
+import { useMayEdit } from "../session/session";
 import styles from "./hiding.module.css";
 import { useSetHidden } from "./queries";
 
@@ -28,7 +28,7 @@ function holderOf({ id, kind, namespace, name }: Hiding, own: string | undefined
 
 /** Says who hid the subject of a page and why, and offers editors the way back. */
 export function HiddenBanner({ hiding, noun, id }: Props) {
-  const mayEdit = useSession().data?.user?.is_admin;
+  const mayEdit = useMayEdit();
   const change = useSetHidden();
   if (!hiding) return null;
   const holder = holderOf(hiding, id);

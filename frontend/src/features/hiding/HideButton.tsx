@@ -4,7 +4,7 @@ import type { Schemas } from "../../api/client";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { ErrorNotice } from "../../ui/ErrorNotice";
-import { useSession } from "../session/session";
+import { useMayEdit } from "../session/session";
 import styles from "./hiding.module.css";
 import { useSetHidden } from "./queries";
 
@@ -27,7 +27,7 @@ interface Props {
 /** Shown only to those who may edit. */
 export function HideButton(props: Props) {
   const [isOpen, setOpen] = useState(false);
-  if (!useSession().data?.user?.is_admin) return null;
+  if (!useMayEdit()) return null;
   return (
     <>
       <Button icon={EyeOff} onClick={() => setOpen(true)}>

@@ -8,7 +8,7 @@ import { CodeBlock } from "../../ui/CodeBlock";
 import { ErrorNotice } from "../../ui/ErrorNotice";
 import { Page, PageHeader, Section, Stack } from "../../ui/Page";
 import { CheckReport, useCheck } from "../changes/CheckReport";
-import { useSession } from "../session/session";
+import { useMayEdit } from "../session/session";
 import { DropZone } from "./DropZone";
 import { ImportOptions } from "./ImportOptions";
 import styles from "./imports.module.css";
@@ -19,7 +19,7 @@ const IMPORT_KEY = ["import"];
 const COMMAND = `HEADWATER_URL=${serverUrl("").slice(0, -1)} headwater import my-project/`;
 
 export function ImportPage() {
-  const mayImport = useSession().data?.user?.is_admin;
+  const mayImport = useMayEdit();
   usePageTitle("Import");
   return (
     <Page>
@@ -31,7 +31,7 @@ export function ImportPage() {
         <Importer />
       ) : (
         <Stack>
-          <Callout>Only an administrator can import from this page.</Callout>
+          <Callout>Only an editor or an administrator can import from this page.</Callout>
           <FromTerminal />
         </Stack>
       )}

@@ -1,4 +1,5 @@
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useLocation } from "react-router";
 import { api, serverUrl, unwrap } from "../../api/client";
 import { SESSION_KEY } from "../../api/queryClient";
 import { forgetRecentItems } from "../../lib/recent";
@@ -12,6 +13,23 @@ export function useSession() {
     // The printed link opens another tab, and this one should then carry on.
     refetchOnWindowFocus: (query) => (query.state.data?.user ? false : "always"),
   });
+}
+
+/** Whether to offer what changes things. The server decides, whatever is offered. */
+export function useMayEdit(): boolean {
+  const role = useSession().data?.user?.role;
+  return role === "editor" || role === "administrator";
+}
+
+export function useIsAdministrator(): boolean {
+  return useSession().data?.user?.role === "administrator";
+}
+
+/** The sign-in screen, which then leads back to the present page. */
+export function useSignInPath(): string {
+  const { pathname, search } = useLocation();
+  const wanted = pathname + search;
+  return routes.signIn({ next: wanted === "/" ? null : wanted });
 }
 
 export function useSignIn() {
