@@ -4,6 +4,7 @@ from django.urls import include, path
 urlpatterns = [
     path("", include("apps.events.urls")),
     path("", include("apps.events.browse.urls")),
+    path("", include("apps.marquez.urls")),
     path("", include("apps.dolphinscheduler.urls")),
     path("", include("apps.identity.urls")),
     path("", include("apps.hiding.urls")),

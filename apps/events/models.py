@@ -27,6 +27,7 @@ class Event(models.Model):
         indexes = [
             models.Index(fields=["run_id"], condition=Q(run_id__isnull=False), name="event_by_run"),
             models.Index(fields=["job_id", "id"], name="event_by_job"),
+            models.Index(fields=["time", "id"], include=["kind"], name="event_by_time"),
         ]
 
     def __str__(self) -> str:

@@ -6,7 +6,7 @@ from apps.events.imports.views import DefinitionsView
 from apps.events.reporting import readiness_report
 
 urlpatterns = [
-    path("api/v1/lineage", views.EventWebhook.as_view()),
+    # The webhook for single events shares its path with a read route, so `apps.marquez` has it.
     path("api/v1/lineage/batch", views.BatchWebhook.as_view()),
     path("api/import", UploadView.as_view()),
     path("api/import/definitions", DefinitionsView.as_view()),

@@ -15,6 +15,7 @@ from lineage_site.client import Client, ClientError
 from lineage_site.importing.definitions import absolute, send_definitions
 from lineage_site.importing.execution_files import Form, Place
 from lineage_site.importing.executions import send_executions
+from lineage_site.importing.marquez import import_from_marquez
 from lineage_site.importing.reading import read_source
 from lineage_site.importing.report import Report, counted
 from lineage_site.importing.sending import Sender
@@ -38,8 +39,11 @@ def _zone(context: click.Context, option: click.Parameter, name: str | None) -> 
 
 
 @click.command("import")
-@click.argument(
-    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(exists=True, allow_dash=True)
+@click.argument("paths", metavar="PATH...", nargs=-1, type=click.Path(exists=True, allow_dash=True))
+@click.option(
+    "--from-marquez",
+    metavar="URL",
+    help="In place of PATH: copy a Marquez server's events, or go on doing so. Its key is MARQUEZ_API_KEY.",
 )
 @click.option(
     "--namespace",
@@ -100,6 +104,7 @@ def _zone(context: click.Context, option: click.Parameter, name: str | None) -> 
 @click.option("--no-wait", is_flag=True, help="Stop once the events are stored, before they show in queries.")
 def import_command(
     paths: tuple[str, ...],
+    from_marquez: str | None,
     environments: tuple[str, ...],
     zone: tzinfo,
     follows: bool,
@@ -118,6 +123,11 @@ def import_command(
     Bad files and lines are named and the rest is imported; the exit status is then 1.
     Importing again is safe.
     """
+    if bool(paths) == (from_marquez is not None):
+        raise click.UsageError("Give either a PATH or --from-marquez URL.")
+    if from_marquez is not None:
+        import_from_marquez(from_marquez, data_dir, wait=not no_wait)
+        return
     errors = Console(stderr=True)
     report = Report(Console(), errors, in_full=verbose)
     options = Options(environments=tuple(map(absolute, environments)), **given)

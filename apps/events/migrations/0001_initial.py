@@ -91,6 +91,10 @@ class Migration(migrations.Migration):
             model_name='event',
             index=models.Index(fields=['job_id', 'id'], name='event_by_job'),
         ),
+        migrations.AddIndex(
+            model_name='event',
+            index=models.Index(fields=['time', 'id'], include=('kind',), name='event_by_time'),
+        ),
         migrations.AddConstraint(
             model_name='tally',
             constraint=apps.api.tallies.Counts(name='events_count', table='events_event'),

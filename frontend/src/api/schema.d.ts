@@ -1080,6 +1080,125 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/column-lineage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The columns that feed a field, a dataset's fields, or those of a job's outputs. */
+        get: operations["marquez_column_lineage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The same as `/api/v1/events/lineage`. Marquez's Python client asks here. */
+        get: operations["marquez_events"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/events/{namespace}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The run events of one namespace's jobs. */
+        get: operations["marquez_namespace_events"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/events/lineage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Run events as they were sent, in the order of their time. */
+        get: operations["marquez_lineage_events"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/jobs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The jobs of all namespaces, by name. */
+        get: operations["marquez_all_jobs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/jobs/runs/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description One run, by the id that was sent for it. */
+        get: operations["marquez_run"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/jobs/runs/{id}/facets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The facets that a run's events brought. */
+        get: operations["marquez_run_facets"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/lineage": {
         parameters: {
             query?: never;
@@ -1087,7 +1206,8 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        get?: never;
+        /** @description The datasets upstream and downstream of a node, with the jobs between them. `data` is either. */
+        get: operations["marquez_lineage"];
         put?: never;
         /** @description Stores one OpenLineage event or graph event. The body may be gzip, and sent in chunks. */
         post: operations["send_event"];
@@ -1108,6 +1228,261 @@ export interface paths {
         put?: never;
         /** @description Stores the usable events of an array, and names each of the others by its index. */
         post: operations["send_events"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/namespaces": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The namespaces of jobs and datasets, by name. */
+        get: operations["marquez_namespaces"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/namespaces/{namespace}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description One namespace. */
+        get: operations["marquez_namespace"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/namespaces/{namespace}/datasets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Those with any name in the namespace. */
+        get: operations["marquez_datasets"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/namespaces/{namespace}/datasets/{dataset}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A dataset, by any of its names. */
+        get: operations["marquez_dataset"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/namespaces/{namespace}/datasets/{dataset}/versions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description One for each run that wrote it, the latest first. */
+        get: operations["marquez_dataset_versions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/namespaces/{namespace}/datasets/{dataset}/versions/{version}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description One version of a dataset. */
+        get: operations["marquez_dataset_version"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/namespaces/{namespace}/jobs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description By name. */
+        get: operations["marquez_jobs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/namespaces/{namespace}/jobs/{job}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A job, by its name or as `parent.child`. */
+        get: operations["marquez_job"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/namespaces/{namespace}/jobs/{job}/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The latest first. */
+        get: operations["marquez_runs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/namespaces/{namespace}/jobs/{job}/versions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Only the current one. */
+        get: operations["marquez_job_versions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/namespaces/{namespace}/jobs/{job}/versions/{version}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The job's current version. */
+        get: operations["marquez_job_version"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Datasets and jobs by a part of their name. */
+        get: operations["marquez_search"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The sources that `dataSource` facets name. */
+        get: operations["marquez_sources"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sources/{source}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description One source. */
+        get: operations["marquez_source"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tags": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The tags that `tags` facets name. */
+        get: operations["marquez_tags"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -2815,6 +3190,318 @@ export interface components {
             id: string;
             note: string;
             author: string | null;
+        };
+        /** MarquezColumn */
+        MarquezColumn: {
+            namespace: string;
+            dataset: string;
+            field: string;
+            transformationDescription: string | null;
+            transformationType: string | null;
+            /** Format: uuid */
+            datasetVersion: string;
+            fieldType: string | null;
+            inputFields: components["schemas"]["MarquezColumnInput"][];
+        };
+        /** MarquezColumnGraph */
+        MarquezColumnGraph: {
+            graph: components["schemas"]["MarquezColumnNode"][];
+            omitted: number;
+        };
+        /** MarquezColumnInput */
+        MarquezColumnInput: {
+            namespace: string;
+            dataset: string;
+            field: string;
+            transformationDescription: string | null;
+            transformationType: string | null;
+            /** Format: uuid */
+            datasetVersion: string;
+        };
+        /** MarquezColumnNode */
+        MarquezColumnNode: {
+            id: string;
+            /** @enum {unknown} */
+            type: "DATASET_FIELD";
+            data: components["schemas"]["MarquezColumn"];
+            inEdges: components["schemas"]["MarquezEdge"][];
+            outEdges: components["schemas"]["MarquezEdge"][];
+        };
+        /** MarquezDataset */
+        MarquezDataset: {
+            /** @enum {unknown} */
+            type: "DB_TABLE";
+            name: string;
+            physicalName: string;
+            namespace: string;
+            sourceName: string;
+            createdAt: string;
+            fields: components["schemas"]["MarquezField"][];
+            tags: string[];
+            description: string | null;
+            facets: Record<string, never>;
+            id: components["schemas"]["Ref"];
+            updatedAt: string;
+            lastModifiedAt: string | null;
+            lastLifecycleState: string;
+            columnLineage: components["schemas"]["MarquezFieldLineage"][] | null;
+            /** Format: uuid */
+            currentVersion: string;
+            deleted: boolean;
+        };
+        /** MarquezDatasetEdge */
+        MarquezDatasetEdge: {
+            origin: string;
+            destination: string;
+            evidence: string;
+        };
+        /** MarquezDatasetVersion */
+        MarquezDatasetVersion: {
+            /** @enum {unknown} */
+            type: "DB_TABLE";
+            name: string;
+            physicalName: string;
+            namespace: string;
+            sourceName: string;
+            createdAt: string;
+            fields: components["schemas"]["MarquezField"][];
+            tags: string[];
+            description: string | null;
+            facets: Record<string, never>;
+            id: components["schemas"]["MarquezVersionId"];
+            /** Format: uuid */
+            version: string;
+            lifecycleState: string;
+            createdByRun: components["schemas"]["MarquezRun"] | null;
+        };
+        /** MarquezDatasetVersions */
+        MarquezDatasetVersions: {
+            totalCount: number;
+            omitted: number;
+            versions: components["schemas"]["MarquezDatasetVersion"][];
+        };
+        /** MarquezDatasets */
+        MarquezDatasets: {
+            totalCount: number;
+            omitted: number;
+            datasets: components["schemas"]["MarquezDataset"][];
+        };
+        /** MarquezEdge */
+        MarquezEdge: {
+            origin: string;
+            destination: string;
+        };
+        /**
+         * MarquezError
+         * @description Marquez's fields, and then Headwater's.
+         */
+        MarquezError: {
+            code: number;
+            message: string;
+            errors: string[];
+            error: string;
+            field: string | null;
+        };
+        /** MarquezEvents */
+        MarquezEvents: {
+            totalCount: number;
+            omitted: number;
+            events: unknown[];
+        };
+        /** MarquezField */
+        MarquezField: {
+            name: string;
+            type: string;
+            tags: string[];
+            description: string | null;
+        };
+        /** MarquezFieldLineage */
+        MarquezFieldLineage: {
+            name: string;
+            inputFields: components["schemas"]["MarquezInputField"][];
+            transformationDescription: string | null;
+            transformationType: string | null;
+        };
+        /** MarquezGraph */
+        MarquezGraph: {
+            graph: components["schemas"]["MarquezNode"][];
+            datasetEdges: components["schemas"]["MarquezDatasetEdge"][];
+            omitted: number;
+        };
+        /** MarquezInputField */
+        MarquezInputField: {
+            namespace: string;
+            dataset: string;
+            field: string;
+            transformationDescription: string | null;
+            transformationType: string | null;
+        };
+        /** MarquezJob */
+        MarquezJob: {
+            name: string;
+            namespace: string;
+            createdAt: string;
+            inputs: components["schemas"]["Ref"][];
+            outputs: components["schemas"]["Ref"][];
+            omittedDatasets: number;
+            location: string | null;
+            latestRun: components["schemas"]["MarquezRun"] | null;
+            facets: Record<string, never>;
+            id: components["schemas"]["Ref"];
+            /** @enum {unknown} */
+            type: "BATCH" | "SERVICE" | "STREAM";
+            simpleName: string;
+            parentJobName: string | null;
+            parentJobUuid: string | null;
+            updatedAt: string;
+            description: string | null;
+            latestRuns: components["schemas"]["MarquezRun"][];
+            /** Format: uuid */
+            currentVersion: string;
+            tags: string[];
+        };
+        /** MarquezJobVersion */
+        MarquezJobVersion: {
+            name: string;
+            namespace: string;
+            createdAt: string;
+            inputs: components["schemas"]["Ref"][];
+            outputs: components["schemas"]["Ref"][];
+            omittedDatasets: number;
+            location: string | null;
+            latestRun: components["schemas"]["MarquezRun"] | null;
+            facets: Record<string, never>;
+            id: components["schemas"]["MarquezVersionId"];
+            /** Format: uuid */
+            version: string;
+        };
+        /** MarquezJobVersions */
+        MarquezJobVersions: {
+            totalCount: number;
+            omitted: number;
+            versions: components["schemas"]["MarquezJobVersion"][];
+        };
+        /** MarquezJobs */
+        MarquezJobs: {
+            totalCount: number;
+            omitted: number;
+            jobs: components["schemas"]["MarquezJob"][];
+        };
+        /** MarquezMatch */
+        MarquezMatch: {
+            type: string;
+            name: string;
+            namespace: string;
+            updatedAt: string;
+            nodeId: string;
+        };
+        /** MarquezMatches */
+        MarquezMatches: {
+            totalCount: number;
+            omitted: number;
+            results: components["schemas"]["MarquezMatch"][];
+        };
+        /** MarquezNamespace */
+        MarquezNamespace: {
+            name: string;
+            createdAt: string;
+            updatedAt: string;
+            /** @default anonymous */
+            ownerName: string;
+            /** @default null */
+            description: string | null;
+            /** @default false */
+            isHidden: boolean;
+        };
+        /** MarquezNamespaces */
+        MarquezNamespaces: {
+            totalCount: number;
+            omitted: number;
+            namespaces: components["schemas"]["MarquezNamespace"][];
+        };
+        /** MarquezNode */
+        MarquezNode: {
+            id: string;
+            /** @enum {unknown} */
+            type: "DATASET" | "JOB";
+            data: unknown;
+            inEdges: components["schemas"]["MarquezEdge"][];
+            outEdges: components["schemas"]["MarquezEdge"][];
+        };
+        /** MarquezRun */
+        MarquezRun: {
+            /** Format: uuid */
+            id: string;
+            state: string;
+            createdAt: string;
+            updatedAt: string;
+            nominalStartTime: string | null;
+            nominalEndTime: string | null;
+            startedAt: string | null;
+            endedAt: string | null;
+            durationMs: number | null;
+            args: {
+                [key: string]: string;
+            };
+            jobVersion: components["schemas"]["MarquezVersionId"];
+            inputDatasetVersions: components["schemas"]["MarquezUse"][];
+            outputDatasetVersions: components["schemas"]["MarquezUse"][];
+            facets: Record<string, never>;
+            omittedFacets: number;
+            omittedDatasets: number;
+        };
+        /** MarquezRunFacets */
+        MarquezRunFacets: {
+            /** Format: uuid */
+            runId: string;
+            facets: Record<string, never>;
+            omittedFacets: number;
+        };
+        /** MarquezRuns */
+        MarquezRuns: {
+            totalCount: number;
+            omitted: number;
+            runs: components["schemas"]["MarquezRun"][];
+        };
+        /** MarquezSource */
+        MarquezSource: {
+            type: string;
+            name: string;
+            createdAt: string;
+            updatedAt: string;
+            connectionUrl: string;
+            /** @default null */
+            description: string | null;
+        };
+        /** MarquezSources */
+        MarquezSources: {
+            totalCount: number;
+            omitted: number;
+            sources: components["schemas"]["MarquezSource"][];
+        };
+        /** MarquezTag */
+        MarquezTag: {
+            name: string;
+            /** @default null */
+            description: string | null;
+        };
+        /** MarquezTags */
+        MarquezTags: {
+            totalCount: number;
+            omitted: number;
+            tags: components["schemas"]["MarquezTag"][];
+        };
+        /** MarquezUse */
+        MarquezUse: {
+            datasetVersionId: components["schemas"]["MarquezVersionId"];
+            facets: Record<string, never>;
+        };
+        /** MarquezVersionId */
+        MarquezVersionId: {
+            namespace: string;
+            name: string;
+            /** Format: uuid */
+            version: string;
         };
         /**
          * Means
@@ -6466,6 +7153,289 @@ export interface operations {
             };
         };
     };
+    marquez_column_lineage: {
+        parameters: {
+            query: {
+                /** @description How many column edges to follow. */
+                depth?: number;
+                /** @description As for lineage, or `datasetField:NAMESPACE:NAME:FIELD`. It may end in `#VERSION`. */
+                nodeId: string;
+                /** @description Also the columns that these feed. */
+                withDownstream?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezColumnGraph"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezError"];
+                };
+            };
+        };
+    };
+    marquez_events: {
+        parameters: {
+            query?: {
+                /** @description Only events at or after this time. */
+                after?: string;
+                /** @description Also job, dataset and graph events. Marquez has no such parameter. */
+                allKinds?: boolean;
+                /** @description Only events before this time. */
+                before?: string;
+                /** @description The most results. What a cap leaves out is counted in `omitted`. */
+                limit?: number;
+                /** @description How many results to skip. */
+                offset?: number;
+                /** @description By event time. */
+                sortDirection?: "asc" | "desc";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezEvents"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezError"];
+                };
+            };
+        };
+    };
+    marquez_namespace_events: {
+        parameters: {
+            query?: {
+                /** @description Only events at or after this time. */
+                after?: string;
+                /** @description Also job, dataset and graph events. Marquez has no such parameter. */
+                allKinds?: boolean;
+                /** @description Only events before this time. */
+                before?: string;
+                /** @description The most results. What a cap leaves out is counted in `omitted`. */
+                limit?: number;
+                /** @description How many results to skip. */
+                offset?: number;
+                /** @description By event time. */
+                sortDirection?: "asc" | "desc";
+            };
+            header?: never;
+            path: {
+                namespace: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezEvents"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezError"];
+                };
+            };
+        };
+    };
+    marquez_lineage_events: {
+        parameters: {
+            query?: {
+                /** @description Only events at or after this time. */
+                after?: string;
+                /** @description Also job, dataset and graph events. Marquez has no such parameter. */
+                allKinds?: boolean;
+                /** @description Only events before this time. */
+                before?: string;
+                /** @description The most results. What a cap leaves out is counted in `omitted`. */
+                limit?: number;
+                /** @description How many results to skip. */
+                offset?: number;
+                /** @description By event time. */
+                sortDirection?: "asc" | "desc";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezEvents"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezError"];
+                };
+            };
+        };
+    };
+    marquez_all_jobs: {
+        parameters: {
+            query?: {
+                /** @description Only jobs whose latest run is in one of these states. */
+                lastRunStates?: ("NEW" | "RUNNING" | "COMPLETED" | "FAILED" | "ABORTED")[];
+                /** @description The most results. What a cap leaves out is counted in `omitted`. */
+                limit?: number;
+                /** @description How many results to skip. */
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezJobs"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezError"];
+                };
+            };
+        };
+    };
+    marquez_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezRun"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezError"];
+                };
+            };
+        };
+    };
+    marquez_run_facets: {
+        parameters: {
+            query?: {
+                /** @description The run's own facets, or its job's as the run sent them. */
+                type?: "run" | "job";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezRunFacets"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezError"];
+                };
+            };
+        };
+    };
+    marquez_lineage: {
+        parameters: {
+            query: {
+                /** @description How many jobs to go beyond the first. */
+                depth?: number;
+                /** @description `dataset:NAMESPACE:NAME` or `job:NAMESPACE:NAME`. */
+                nodeId: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezGraph"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezError"];
+                };
+            };
+        };
+    };
     send_event: {
         parameters: {
             query?: never;
@@ -6592,6 +7562,499 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    marquez_namespaces: {
+        parameters: {
+            query?: {
+                /** @description The most results. What a cap leaves out is counted in `omitted`. */
+                limit?: number;
+                /** @description How many results to skip. */
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezNamespaces"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezError"];
+                };
+            };
+        };
+    };
+    marquez_namespace: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                namespace: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezNamespace"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezError"];
+                };
+            };
+        };
+    };
+    marquez_datasets: {
+        parameters: {
+            query?: {
+                /** @description The most results. What a cap leaves out is counted in `omitted`. */
+                limit?: number;
+                /** @description How many results to skip. */
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                namespace: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezDatasets"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezError"];
+                };
+            };
+        };
+    };
+    marquez_dataset: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset: string;
+                namespace: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezDataset"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezError"];
+                };
+            };
+        };
+    };
+    marquez_dataset_versions: {
+        parameters: {
+            query?: {
+                /** @description The most results. What a cap leaves out is counted in `omitted`. */
+                limit?: number;
+                /** @description How many results to skip. */
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                dataset: string;
+                namespace: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezDatasetVersions"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezError"];
+                };
+            };
+        };
+    };
+    marquez_dataset_version: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                dataset: string;
+                namespace: string;
+                version: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezDatasetVersion"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezError"];
+                };
+            };
+        };
+    };
+    marquez_jobs: {
+        parameters: {
+            query?: {
+                /** @description Only jobs whose latest run is in one of these states. */
+                lastRunStates?: ("NEW" | "RUNNING" | "COMPLETED" | "FAILED" | "ABORTED")[];
+                /** @description The most results. What a cap leaves out is counted in `omitted`. */
+                limit?: number;
+                /** @description How many results to skip. */
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                namespace: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezJobs"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezError"];
+                };
+            };
+        };
+    };
+    marquez_job: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                job: string;
+                namespace: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezJob"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezError"];
+                };
+            };
+        };
+    };
+    marquez_runs: {
+        parameters: {
+            query?: {
+                /** @description The most results. What a cap leaves out is counted in `omitted`. */
+                limit?: number;
+                /** @description How many results to skip. */
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                job: string;
+                namespace: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezRuns"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezError"];
+                };
+            };
+        };
+    };
+    marquez_job_versions: {
+        parameters: {
+            query?: {
+                /** @description The most results. What a cap leaves out is counted in `omitted`. */
+                limit?: number;
+                /** @description How many results to skip. */
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                job: string;
+                namespace: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezJobVersions"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezError"];
+                };
+            };
+        };
+    };
+    marquez_job_version: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                job: string;
+                namespace: string;
+                version: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezJobVersion"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezError"];
+                };
+            };
+        };
+    };
+    marquez_search: {
+        parameters: {
+            query: {
+                /** @description Only those updated after this time. */
+                after?: string;
+                /** @description Only those updated before this time. */
+                before?: string;
+                /** @description Only this kind. */
+                filter?: "dataset" | "job";
+                /** @description The most results. The others are counted in `omitted`. */
+                limit?: number;
+                /** @description Only in this namespace. */
+                namespace?: string;
+                /** @description Part of a name, in any case. `%` and `_` are wildcards, as in SQL. */
+                q: string;
+                /** @description By name, or the latest first. */
+                sort?: "name" | "update_at" | "updated_at";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezMatches"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezError"];
+                };
+            };
+        };
+    };
+    marquez_sources: {
+        parameters: {
+            query?: {
+                /** @description The most results. What a cap leaves out is counted in `omitted`. */
+                limit?: number;
+                /** @description How many results to skip. */
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezSources"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezError"];
+                };
+            };
+        };
+    };
+    marquez_source: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                source: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezSource"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezError"];
+                };
+            };
+        };
+    };
+    marquez_tags: {
+        parameters: {
+            query?: {
+                /** @description The most results. What a cap leaves out is counted in `omitted`. */
+                limit?: number;
+                /** @description How many results to skip. */
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezTags"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarquezError"];
                 };
             };
         };

@@ -1,0 +1,1 @@
+"""Marquez's read routes, answered from the catalog, the evidence and the log."""
