@@ -1,6 +1,8 @@
 import os
 
 from celery import Celery
+from celery.signals import task_prerun
+from django.db import close_old_connections
 
 from apps.operation import celery_hooks
 
@@ -13,3 +15,9 @@ app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
 app.set_default()
 celery_hooks.install(app)
+
+
+@task_prerun.connect
+def renew_connection(**_: object) -> None:
+    """A worker keeps its connection, and checks it between tasks as the web server does between requests."""
+    close_old_connections()

@@ -78,6 +78,13 @@ def having(condition: Any) -> Q:
     return Q(condition) | Q(_IsAmong(F("id"), ArraySubquery(others), output_field=BooleanField()))
 
 
+def any_name_of(heads: QuerySet[Any, Any]) -> Q:
+    """Matches every name of the standing datasets whose ids a query selects."""
+    found = ArraySubquery(heads)
+    own, other = (_IsAmong(F(key), found, output_field=BooleanField()) for key in ("id", "merged_into_id"))
+    return Q(own) | Q(other)
+
+
 def write_state() -> Case:
     """For any dataset's row: the state of the run that last wrote it, under whichever name."""
     first = Coalesce(OuterRef("merged_into_id"), OuterRef("id"), output_field=UUIDField())

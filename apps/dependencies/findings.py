@@ -6,6 +6,7 @@ from datetime import datetime
 from uuid import UUID
 
 from apps.catalog.browse import rows
+from apps.catalog.models import Run
 from apps.core import cycles, ordering
 from apps.core.ids import DUSK
 from apps.core.ordering import Means
@@ -23,14 +24,20 @@ RECENT_RUNS = 5
 def overlaps(missing: Collection[Dependency]) -> dict[tuple[Task, Task], datetime]:
     """By writer and reader: when a recent run of the reader last began while the writer was running."""
     pairs = [(each.upstream, each.downstream) for each in missing]
-    runs = rows.recent_runs((task.id for pair in pairs for task in pair), RECENT_RUNS) if pairs else {}
+    recent = Run.objects.filter(rows.recent({task.id for pair in pairs for task in pair}, RECENT_RUNS))
+    times = recent.order_by(*rows.LATEST_FIRST).values_list(
+        "job_id", "started_at", "ended_at", "state", named=True
+    )
+    runs = defaultdict(list)
+    for run in times if pairs else ():
+        runs[run.job_id].append(run)
     found = {}
     for writer, reader in pairs:
         # A run that never ended counts only while no later one shows that it was lost.
         spans = [
             (run.started_at, run.ended_at or DUSK)
             for index, run in enumerate(runs.get(writer.id, ()))
-            if run.started_at and (run.ended_at or (index == 0 and run.state is State.RUNNING))
+            if run.started_at and (run.ended_at or (index == 0 and run.state == State.RUNNING))
         ]
         starts = filter(None, (run.started_at for run in runs.get(reader.id, ())))
         if during := [at for at in starts if any(began <= at < ended for began, ended in spans)]:

@@ -65,6 +65,7 @@ PARTS: dict[str, Callable[[Plan], object]] = {
     "postgres": loads.postgres,
     "peer": loads.peer,
     "single": loads.single,
+    "intake": loads.intake,
     "batch": loads.batch,
     "small": lambda plan: loads.estate(plan, "small", SMALL),
     "small-queries": lambda plan: _queries(plan, "small", SMALL),

@@ -3,6 +3,7 @@
 import os
 import platform
 import re
+import signal
 import socket
 import threading
 import time
@@ -74,6 +75,18 @@ def watching_memory(processes: Processes) -> Iterator[list[tuple[float, float]]]
     finally:
         done.set()
         watcher.join()
+
+
+@contextmanager
+def paused(processes: Processes, kind: str) -> Iterator[None]:
+    pids = [pid for pid, own_kind, _ in _family(processes) if own_kind == kind]
+    try:
+        for pid in pids:
+            os.kill(pid, signal.SIGSTOP)
+        yield
+    finally:
+        for pid in pids:
+            os.kill(pid, signal.SIGCONT)
 
 
 def _family(processes: Processes) -> Iterator[tuple[int, str, float]]:

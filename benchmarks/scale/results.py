@@ -39,6 +39,14 @@ class Load(Struct):
         return self.events / self.visible
 
 
+class Intake(Struct):
+    """One event per POST while the workers are paused."""
+
+    rate: float
+    web_cpu: float
+    """Seconds for each event."""
+
+
 class Check(Struct):
     """The graph against the generator's truth."""
 
@@ -59,6 +67,8 @@ class Timing(Struct):
     times: Spread
     size: float
     """The mean, of nodes for a graph and of bytes for anything else."""
+    first: float = 0
+    """Seconds of the very first request, which finds every cache empty."""
 
 
 class Loaded(Struct):
@@ -120,6 +130,7 @@ class Results(Struct):
     postgres: Inserts | None = None
     peer: Compared | None = None
     single: Compared | None = None
+    intake: Intake | None = None
     batch: Loaded | None = None
     small: Loaded | None = None
     small_queries: dict[str, Timing] | None = None

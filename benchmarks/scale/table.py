@@ -11,6 +11,7 @@ from benchmarks.scale.results import Check, Compared, Load, Loaded, Results, Tim
 QUERY_SECONDS = 0.1
 GROWTH = 1.5
 FLAT = 1.1
+SLOW_START = 0.5
 SAME_SIZE = 1.25
 """Answers count as the same size if they are within this factor."""
 
@@ -64,6 +65,9 @@ def _beside_peer(results: Results) -> Iterator[Row]:
         rate, ceiling = single.load.events / single.load.acknowledged, results.postgres.rate
         measure, other = "Events acknowledged, one per POST", f"(Postgres alone: {ceiling:,.0f}/s)"
         yield Row(measure, f"{rate:,.0f}/s", other, rate / ceiling, "0.2 × Postgres", rate >= 0.2 * ceiling)
+    if (intake := results.intake) and results.postgres:
+        ours_alone = f"{intake.rate:,.0f}/s; {intake.web_cpu * 1000:.2f} ms of the web server's CPU each"
+        yield Row("The same, with the workers paused", ours_alone, ratio=intake.rate / results.postgres.rate)
     if single and peer:
         costs = [_cpu(each.load) * 1000 for each in (single, peer)]
         measure = "CPU per event, one per POST, all services"
@@ -198,6 +202,9 @@ def _notes(results: Results) -> Iterator[str]:
             f"{load.events / load.acknowledged:,.0f}/s, and joins the ends of "
             f"{check.edges - check.missing:,} of the {check.edges:,} true edges."
         )
+    firsts = {title: each.first for title, each in (results.large_queries or {}).items()}
+    if slow := [f"{title}, {seconds:.1f} s" for title, seconds in firsts.items() if seconds >= SLOW_START]:
+        yield f"On the large estate, first requests after a start that were slow: {'; '.join(slow)}."
     sittings: dict[str, float] = {}
     for each_part in results.setting.values():
         where = f"{each_part.day}, seed {each_part.seed}: {each_part.hardware}; {each_part.versions}"

@@ -9,6 +9,7 @@ from uuid import UUID
 import msgspec
 from django.conf import settings
 
+from apps.api.database import among
 from apps.catalog import store
 from apps.catalog.browse import rows
 from apps.catalog.models import Job, JobDataset, JobParent, PipelineVersion
@@ -40,6 +41,10 @@ class _Account(NamedTuple):
     parent: UUID | None
     seen: datetime
     fragment: Fragment
+
+
+_Writes = dict[UUID, list[tuple[datetime, Ref, str]]]
+"""By job: when it last wrote each dataset, its own name, and the dataset's."""
 
 
 def graph_of(pipeline: Job, version: UUID | None, last_run: datetime | None) -> Found:
@@ -76,7 +81,10 @@ def graphs_of(wanted: Mapping[UUID, Wanted]) -> dict[UUID, Found]:
         if each.version in bodies
     }
     accounts = _accounts([id for id in wanted if not (id in stored and stored[id].transitions)])
-    return {id: _filled_in(id, each, stored.get(id), accounts[id]) for id, each in wanted.items()}
+    writes = _writes(
+        {each.job for own in accounts.values() for each in own if each.fragment.reads is not None}
+    )
+    return {id: _filled_in(id, each, stored.get(id), accounts[id], writes) for id, each in wanted.items()}
 
 
 def _accounts(pipelines: Collection[UUID]) -> dict[UUID, list[_Account]]:
@@ -93,7 +101,18 @@ def _accounts(pipelines: Collection[UUID]) -> dict[UUID, list[_Account]]:
     return found
 
 
-def _filled_in(id: UUID, wanted: Wanted, stored: Graph | None, accounts: list[_Account]) -> Found:
+def _writes(jobs: Collection[UUID]) -> _Writes:
+    outputs = JobDataset.objects.filter(among("job_id", jobs), role=Role.WRITE, reported=True)
+    columns = ("job_id", "last_at", "job__namespace", "job__name", "dataset__name")
+    found = defaultdict(list)
+    for job, at, namespace, name, dataset in outputs.values_list(*columns) if jobs else ():
+        found[job].append((at, Ref(namespace, name), dataset))
+    return found
+
+
+def _filled_in(
+    id: UUID, wanted: Wanted, stored: Graph | None, accounts: list[_Account], writes: _Writes
+) -> Found:
     by_data = [each for each in accounts if each.fragment.reads is not None]
     own = [
         (each.seen, each.fragment) for each in accounts if each.fragment.reads is None and each.parent == id
@@ -101,17 +120,12 @@ def _filled_in(id: UUID, wanted: Wanted, stored: Graph | None, accounts: list[_A
     if stored and not own:
         return Found(stored, False)
     if by_data and not own:
-        return Found(_by_data(wanted.pipeline, by_data), True)
+        return Found(_by_data(wanted.pipeline, by_data, writes), True)
     graph = fragments.assemble(wanted.pipeline, own, wanted.last_run, stored)
     return Found(graph, graph != stored)
 
 
-def _by_data(pipeline: Ref, accounts: list[_Account]) -> Graph:
-    jobs = [each.job for each in accounts]
-    outputs = JobDataset.objects.filter(job_id__in=jobs, role=Role.WRITE, reported=True)
-    found = outputs.values_list("last_at", "job__namespace", "job__name", "dataset__name")
-    writes = [(at, Ref(namespace, job), dataset) for at, namespace, job, dataset in found]
+def _by_data(pipeline: Ref, accounts: list[_Account], writes: _Writes) -> Graph:
+    own = [write for each in accounts for write in writes[each.job]]
     since = max(each.seen for each in accounts) - timedelta(days=settings.HEADWATER_STALE_OUTPUT_DAYS)
-    return fragments.assemble_by_data(
-        pipeline, [(each.seen, each.fragment) for each in accounts], writes, since
-    )
+    return fragments.assemble_by_data(pipeline, [(each.seen, each.fragment) for each in accounts], own, since)

@@ -6,7 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib.postgres.expressions import ArraySubquery
-from django.db.models import F, Func, OuterRef, QuerySet, Subquery, TextField, UUIDField
+from django.db.models import F, Func, OuterRef, Q, QuerySet, Subquery, TextField, UUIDField
 from django.db.models.fields.json import KT
 from django.db.models.functions import Left
 from msgspec.structs import asdict
@@ -147,14 +147,19 @@ def latest_runs(jobs: Iterable[UUID]) -> dict[UUID, RunRow]:
     return {run.job_id: run_row(run) for run in plain(runs().filter(id__in=latest))}
 
 
-def recent_runs(jobs: Iterable[UUID], each: int) -> dict[UUID, list[RunRow]]:
-    """By job, latest first. One short index scan for each job, however many runs it has."""
+def recent(jobs: Iterable[UUID], each: int) -> Q:
+    """Matches the last few runs of these jobs. One short index scan for each, however many runs it has."""
     latest = Run.objects.filter(job_id=OuterRef("id")).order_by(*LATEST_FIRST).values("id")[:each]
     wanted = Job.objects.filter(among("id", jobs)).values(
         run=Func(ArraySubquery(latest), function="unnest", output_field=UUIDField())
     )
+    return Q(id__in=wanted)
+
+
+def recent_runs(jobs: Iterable[UUID], each: int) -> dict[UUID, list[RunRow]]:
+    """By job, latest first."""
     found: dict[UUID, list[RunRow]] = {}
-    for run in plain(runs().filter(id__in=wanted).order_by(*LATEST_FIRST)):
+    for run in plain(runs().filter(recent(jobs, each)).order_by(*LATEST_FIRST)):
         found.setdefault(run.job_id, []).append(run_row(run))
     return found
 

@@ -49,7 +49,7 @@ def run_list(
         "seen_at__gte": since,
         "seen_at__lt": until,
     }
-    runs = rows.runs().filter(**{column: value for column, value in filters.items() if value})
+    runs = Run.objects.filter(**{column: value for column, value in filters.items() if value})
     if top_level:
         runs = runs.filter(parent=None)
     if q:
@@ -64,7 +64,7 @@ def run_list(
         (runs, hidings.counted(0, shown=True)) if job or parent else hidings.divide(runs, shown=hidden)
     )
     runs, folded = fold(runs, shown=bool(minor or hidden or job or parent or dataset))
-    page, following = pager.page(runs, descending=True, seen_at=datetime, id=UUID)
+    page, following = pager.page(rows.runs() & runs, descending=True, seen_at=datetime, id=UUID)
     return RunPage([rows.run_row(run) for run in page], following, folded, apart)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from dataclasses import replace as replace_terms
 from functools import cache, reduce
+from itertools import islice
 from operator import or_
 from typing import Any, Literal, get_args
 from uuid import UUID
@@ -22,17 +23,26 @@ from apps.catalog.browse.minor import fold
 from apps.catalog.browse.replies import HiddenCount, MinorCount
 from apps.catalog.browse.search_replies import Hit, HitGroup, HitKind, SearchResults
 from apps.catalog.hidden import load as load_veil
-from apps.catalog.models import SORT_NAME, Column, Dataset, Job, PipelineNode, PipelineVersion, Run, last_part
+from apps.catalog.models import (
+    SORT_NAME,
+    Column,
+    Dataset,
+    Job,
+    PipelineNode,
+    PipelineVersion,
+    Run,
+    RunDataset,
+    last_part,
+)
 from apps.core import naming
-from apps.core.vocabulary import Ref, State
+from apps.core.vocabulary import Ref, Role, State
 
 MAX_MATCHES = 200
 MAX_WORDS = 10
-SEPARATORS = "./"
-"""People call a table by the last part of its name, so a match that starts after one of these is as good."""
 
 Match = Literal["exact", "prefix", "fragment"]
 
+_RANKS = {match: rank for rank, match in enumerate(get_args(Match))}
 _KINDS: dict[str, HitKind] = {kind: kind for kind in get_args(HitKind)} | {
     "task": "job",
     "transform": "node",
@@ -151,9 +161,8 @@ def _named(kind: HitKind, terms: Terms, limit: int) -> HitGroup:
         # Failures have an index, which saves looking up the latest run of every job.
         table = table.filter(id__in=Run.objects.filter(state=State.FAILED).values("job_id"))
     if kind == "dataset" and terms.states == {State.FAILED}:
-        failed = Run.objects.filter(state=State.FAILED).values("id")
-        merged = Dataset.objects.filter(merged_into__isnull=False).values("merged_into_id")
-        table = table.filter(Q(written_by__in=failed) | Q(merged_into__isnull=False) | Q(id__in=merged))
+        writes = RunDataset.objects.filter(run__state=State.FAILED, role=Role.WRITE)
+        table = table.filter(groups.any_name_of(writes.values(head=groups.head("dataset"))))
     ending = last_part("label")
     by_ending = StartsWith(ending, last_part(Value(terms.text)))
     table = table.annotate(**parts)
@@ -170,8 +179,8 @@ def _named(kind: HitKind, terms: Terms, limit: int) -> HitGroup:
         # Too many to rank them all, so make sure that the best are among those ranked.
         best = best.filter(is_minor=False) if minor and not minor.shown else best
         found.update(best.values_list(*parts)[:MAX_MATCHES])
-        good = sum(_match(name, terms.text) != "fragment" for _, name, *_ in found)
-        if good < limit and kind in ("dataset", "pipeline", "job"):
+        good = (name for _, name, *_ in found if _match(name, terms.text) != "fragment")
+        if kind in ("dataset", "pipeline", "job") and len(list(islice(good, limit))) < limit:
             start = Lower(Value(terms.text))
             found.update(matches.filter(StartsWith(SORT_NAME, start)).order_by(SORT_NAME)[:limit])
     hits = [
@@ -188,7 +197,7 @@ def _named(kind: HitKind, terms: Terms, limit: int) -> HitGroup:
         )
         for id, name, namespace, within in found
     ]
-    hits.sort(key=lambda hit: (get_args(Match).index(hit.match), len(hit.name), hit.name, hit.within, hit.id))
+    hits.sort(key=lambda hit: (_RANKS[hit.match], len(hit.name), hit.name, hit.within, hit.id.int))
     if kind in ("dataset", "column"):
         hits = _under_standing_names(hits)
     shown = hits[:limit]
@@ -209,8 +218,8 @@ def _is_too_brief(text: str, table: QuerySet[Any]) -> bool:
 
 def _under_standing_names(hits: list[Hit]) -> list[Hit]:
     """One hit for a dataset, or a column of it, in the place of the best that any of its names got."""
-    datasets = rows.dataset_refs(hit.id for hit in hits)
     matched = {hit.id for hit in hits}
+    datasets = rows.dataset_refs(id for id, head in groups.standing(matched).items() if head != id)
     kept: dict[tuple[UUID, str | None], Hit] = {}
     for hit in hits:
         dataset = datasets.get(hit.id)
@@ -244,11 +253,12 @@ def _narrowed(found: QuerySet[Any], terms: Terms, column: str | None) -> QuerySe
 
 
 def _match(name: str, text: str) -> Match:
-    name, text = f"{SEPARATORS[0]}{name.lower()}", text.lower()
-    starts = tuple(separator + text for separator in SEPARATORS)
-    if name.endswith(starts):
+    name, text = f".{name.lower()}", text.lower()
+    # People call a table by the last part of its name, so a match that starts there is as good.
+    dotted, slashed = f".{text}", f"/{text}"
+    if name.endswith((dotted, slashed)):
         return "exact"
-    return "prefix" if any(start in name for start in starts) else "fragment"
+    return "prefix" if dotted in name or slashed in name else "fragment"
 
 
 def _runs(terms: Terms, limit: int) -> HitGroup:

@@ -62,8 +62,7 @@ def _evidence() -> tuple[int, int, list[tuple[UUID, int]]]:
 def _failed_runs(veil: hidden.Veil) -> list[FailedRun]:
     """Each job's latest failure, those still standing first."""
     recent, others = _recent_failures(veil)
-    latest = rows.latest_runs(run.job_id for run in recent)
-    recovered = {run.id: _recovered(run, latest.get(run.job_id, run)) for run in recent}
+    recovered = _recovered(recent)
     # A child that failed says more than its parent, unless a retry put it right and the parent still failed.
     explained = {
         run.parent_id
@@ -117,10 +116,20 @@ def _recent_failures(veil: hidden.Veil) -> tuple[list[RunRow], dict[UUID, int]]:
     return recent, {runs[0].id: len(runs) - 1 for runs in by_parent.values()}
 
 
-def _recovered(failed: RunRow, latest: RunRow) -> bool:
-    # Another instance of a mapped task does not make up for the one that failed.
-    sibling = latest.parent_id == failed.parent_id and latest.instances != failed.instances
-    return latest.state is State.SUCCEEDED and not sibling
+def _recovered(failures: list[RunRow]) -> dict[UUID, bool]:
+    """By run: whether its job's latest run has succeeded."""
+    latest = Run.objects.filter(rows.recent({run.job_id for run in failures}, 1), state=State.SUCCEEDED)
+    successes = {
+        job: (parent, sorted(map(int, instances)))
+        for job, parent, instances in latest.values_list("job_id", "parent_id", "instances")
+    }
+
+    def is_made_up_for(failed: RunRow) -> bool:
+        parent, instances = successes[failed.job_id]
+        # Another instance of a mapped task does not make up for the one that failed.
+        return parent != failed.parent_id or instances == failed.instances
+
+    return {run.id: run.job_id in successes and is_made_up_for(run) for run in failures}
 
 
 def _totals(veil: hidden.Veil) -> Totals:

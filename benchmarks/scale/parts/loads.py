@@ -17,7 +17,7 @@ from benchmarks.scale.estate.history import is_graph
 from benchmarks.scale.parts import queries
 from benchmarks.scale.peer.rentgen import rentgen
 from benchmarks.scale.plan import Events, Plan
-from benchmarks.scale.results import Compared, Inserts, Load, Loaded
+from benchmarks.scale.results import Compared, Inserts, Intake, Load, Loaded
 from benchmarks.scale.servers import Headwater, Subject, headwater
 from lineage_site.launcher import programs, services
 from lineage_site.launcher.account import Account
@@ -27,6 +27,7 @@ CLIENTS = 16
 BATCH_CLIENTS = 2
 BATCH_SIZE = 500
 INSERT_SECONDS = 10
+INTAKE_EVENTS = 20_000
 LOADED = "loaded"
 """A file that says that a folder's database holds its whole estate."""
 
@@ -59,6 +60,16 @@ def single(plan: Plan) -> Compared:
     events = plan.prefix()
     with headwater(plan.fresh("single")) as server:
         return _compare(server, events)
+
+
+def intake(plan: Plan) -> Intake:
+    """What the web server can acknowledge when nothing else wants the cores."""
+    events = list(islice(files.read(plan.prefix().path), INTAKE_EVENTS))
+    with headwater(plan.fresh("intake")) as server, machine.paused(server.processes, "workers"):
+        before, started = machine.cpu(server.processes)["web"], time.monotonic()
+        asyncio.run(client.send([server.writing], server.route, events, CLIENTS))
+        seconds, used = time.monotonic() - started, machine.cpu(server.processes)["web"] - before
+    return Intake(len(events) / seconds, used / len(events))
 
 
 def batch(plan: Plan) -> Loaded:

@@ -44,8 +44,8 @@ def requests(truth: Truth) -> dict[str, list[str]]:
     ((hub, _),) = Counter(source for source, _ in sorted(truth.edges)).most_common(1)
     made = _sample(sorted({target for _, target in truth.edges}))
     columns = _sample([(target, column) for _, _, target, column in truth.columns])
-    # The most common word of all, a letter, a word of a twentieth of the names, and nothing.
-    broad = ["analytics", "a", "customer", "no such thing"]
+    # The most common word of all, a letter, a word of a twentieth of the names, a filter, and nothing.
+    broad = ["analytics", "a", "customer", "status:failed", "no such thing"]
     return {
         "Lineage of 500 nodes, from the largest hub": [path("lineage", hub, limit=500)],
         "Lineage upstream, depth 5": [path("lineage", each, direction="upstream", depth=5) for each in made],
@@ -54,6 +54,7 @@ def requests(truth: Truth) -> dict[str, list[str]]:
         **{f"Search for “{word}”": [path("search", q=word)] for word in broad},
         **{f"First page of {name}": [path(name)] for name in LISTS},
         "Home": [path("home")],
+        "Home's list of races": [path("dependencies", status="problem", limit=5)],
         "Status": [path("status")],
     }
 
@@ -77,6 +78,6 @@ def _time(server: Subject, paths: Sequence[str], size_of: Callable[[bytes], int]
                     break
         return times, sizes
 
-    asyncio.run(ask(range(REQUESTS, REQUESTS + WARM_UP), PATIENCE_SECONDS / 6))
+    (first, *_), _ = asyncio.run(ask(range(REQUESTS, REQUESTS + WARM_UP), PATIENCE_SECONDS / 6))
     times, sizes = asyncio.run(ask(range(REQUESTS), PATIENCE_SECONDS))
-    return Timing(Spread.of(times), statistics.mean(sizes))
+    return Timing(Spread.of(times), statistics.mean(sizes), first)
