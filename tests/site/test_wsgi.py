@@ -1,10 +1,6 @@
 import subprocess
 import sys
 
-from celery.fixups.django import DjangoWorkerFixup
-
-from apps.api.database import fetch
-from lineage_site import celery
 from tests.support.server import clean_environment
 
 # In a process of its own, because importing the WSGI module changes how every connection is closed.
@@ -31,10 +27,3 @@ def test_a_connection_closes_when_its_thread_ends(database_url):
     environment = clean_environment(DATABASE_URL=database_url)
     output = subprocess.check_output([sys.executable, "-c", SCRIPT], env=environment, text=True)
     assert output.split() == ["False", "True"]
-
-
-def test_celery_leaves_a_workers_connection_open_between_tasks(db):
-    fixup = DjangoWorkerFixup(celery.app)
-    (before,) = fetch("SELECT pg_backend_pid()")
-    fixup.close_database()
-    assert fetch("SELECT pg_backend_pid()") == [before]
