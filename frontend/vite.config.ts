@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import react from "@vitejs/plugin-react";
 import { defineConfig, type Plugin } from "vitest/config";
+import { notices } from "./scripts/notices";
 
 // The Host header is passed on unchanged, so that Django's CSRF check sees one origin.
 const server = { target: process.env.HEADWATER_URL ?? "http://127.0.0.1:8000", changeOrigin: false };
@@ -18,8 +19,9 @@ const gzip: Plugin = {
 };
 
 export default defineConfig(({ command }) => ({
-  base: command === "build" ? "/static/explorer/" : "/",
-  plugins: [react(), gzip],
+  // Relative, so that one build serves under any base path. The server completes the addresses in index.html.
+  base: command === "build" ? "./" : "/",
+  plugins: [react(), gzip, notices(import.meta.dirname)],
   build: {
     outDir: "../apps/explorer/static/explorer",
     emptyOutDir: true,

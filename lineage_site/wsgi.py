@@ -12,6 +12,7 @@ from django.urls import get_resolver
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "lineage_site.settings")
 
 from lineage_site import celery  # noqa: F401 - configures the app that wakes the workers
+from lineage_site.base_path import WithoutBasePath, base_path
 
 _thread = threading.local()
 
@@ -35,7 +36,7 @@ django_application = get_wsgi_application()
 from apps.events.express import ExpressWebhooks  # noqa: E402 - needs the models, which are loaded only now
 from apps.operation.observing import ObservedRequests  # noqa: E402
 
-application = ObservedRequests(ExpressWebhooks(django_application))
+application = WithoutBasePath(ObservedRequests(ExpressWebhooks(django_application)), base_path())
 
 # Loads every view now, and takes all that is loaded out of the collector's sight. Otherwise a large reply
 # sets off a full collection, which takes as long as the reply itself.

@@ -1,6 +1,5 @@
 import type { ComponentType } from "react";
 import { createBrowserRouter } from "react-router";
-import { BASE_PATH } from "./api/client";
 import { DatasetPage } from "./features/datasets/DatasetPage";
 import { DatasetsPage } from "./features/datasets/DatasetsPage";
 import { EventPage } from "./features/events/EventPage";
@@ -16,6 +15,7 @@ import { RunPage } from "./features/runs/RunPage";
 import { RunsPage } from "./features/runs/RunsPage";
 import { SearchPage } from "./features/search/SearchPage";
 import { SignInPage } from "./features/session/SignInPage";
+import { BASE_PATH } from "./lib/hosting";
 import { Crash } from "./shell/Crash";
 import { NotFound } from "./shell/NotFound";
 import { Shell } from "./shell/Shell";

@@ -14,6 +14,7 @@ from types import FrameType
 import click
 import django
 
+from lineage_site.base_path import base_path
 from lineage_site.data_folder import DataFolder, RunningServer
 from lineage_site.launcher import processes, services
 from lineage_site.launcher.supervisor import Child, Supervisor
@@ -68,9 +69,10 @@ def _interrupt(number: int, frame: FrameType | None) -> None:
 def _start_services(supervisor: Supervisor, folder: DataFolder, port: int, connections: int) -> RunningServer:
     given = os.environ.get
     return RunningServer(
-        url=f"http://{HOST}:{port}",
+        url=f"http://{HOST}:{port}{base_path()}",
         token=given("HEADWATER_ADMIN_TOKEN") or f"hw_{secrets.token_hex(24)}",
         environment={
+            "HEADWATER_BASE_PATH": base_path(),
             "HEADWATER_SECRET_KEY": given("HEADWATER_SECRET_KEY") or folder.secret_key(),
             "DATABASE_URL": given("DATABASE_URL")
             or services.start_postgres(supervisor, folder.path, max_connections=connections),

@@ -1,6 +1,7 @@
 """What `headwater up` does inside Django: migrations, the first user and token, and the greeting."""
 
 import json
+from urllib.parse import urlsplit
 
 import click
 from django.core.management import CommandError, call_command
@@ -42,11 +43,15 @@ def greet(folder: DataFolder, server: RunningServer, *, demo: bool) -> None:
 
 
 def airflow_lines(url: str, token: str) -> list[str]:
+    # The Python client resolves its endpoint against this, which would replace a last segment with no slash.
+    url = f"{url}/" if urlsplit(url).path else url
     transport = {"type": "http", "url": url, "auth": {"type": "api_key", "apiKey": token}}
     return [f"export AIRFLOW__OPENLINEAGE__TRANSPORT='{json.dumps(transport)}'"]
 
 
 def spark_lines(url: str, token: str) -> list[str]:
+    # The Java client adds its endpoint only to an address with no path.
+    url = f"{url}/api/v1/lineage" if urlsplit(url).path else url
     return [
         "spark.extraListeners=io.openlineage.spark.agent.OpenLineageSparkListener",
         "spark.openlineage.transport.type=http",

@@ -10,6 +10,7 @@ import django_stubs_ext
 
 from lineage_site.settings import environment
 from lineage_site.settings.access import *  # noqa: F403
+from lineage_site.settings.hosting import *  # noqa: F403
 from lineage_site.settings.logs import LOGGING as LOGGING
 from lineage_site.settings.openapi import SPECTACULAR_SETTINGS as SPECTACULAR_SETTINGS
 
@@ -37,7 +38,6 @@ CSRF_TRUSTED_ORIGINS = environment.items("HEADWATER_TRUSTED_ORIGINS")
 
 # Cookies ignore the port, so two servers on one host would otherwise sign each other's users out.
 SESSION_COOKIE_NAME = f"headwater_{hashlib.sha256(f'cookie name {SECRET_KEY}'.encode()).hexdigest()[:8]}"
-LOGIN_URL = "/sign-in"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword")
@@ -75,6 +75,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "csp.middleware.CSPMiddleware",
     "apps.operation.observing.operation_middleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -108,7 +109,6 @@ TIME_ZONE = "UTC"
 USE_I18N = False
 
 # Static files are served from where they are installed, so there is no collectstatic step.
-STATIC_URL = "static/"
 WHITENOISE_USE_FINDERS = True
 # The front end's assets have their hash in their names, so browsers may keep them for good.
 WHITENOISE_IMMUTABLE_FILE_TEST = r"/explorer/assets/"

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from lineage_site.settings.hosting import HEADWATER_BASE_PATH
+
 SPECTACULAR_SETTINGS: dict[str, Any] = {
     "TITLE": "Headwater",
     "DESCRIPTION": (
@@ -10,6 +12,7 @@ SPECTACULAR_SETTINGS: dict[str, Any] = {
     ),
     "VERSION": "1",
     "OAS_VERSION": "3.1.0",
+    "SERVERS": [{"url": HEADWATER_BASE_PATH}] if HEADWATER_BASE_PATH else [],
     "SCHEMA_PATH_PREFIX": "/api(/v1)?",
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_PERMISSIONS": ["apps.accounts.permissions.IsKnown"],

@@ -1,3 +1,4 @@
+import json
 import re
 import shlex
 import subprocess
@@ -21,16 +22,21 @@ def settings_in(*paths):
     return {name for path in paths for name in re.findall(r"HEADWATER_[A-Z_]+(?=\")", path.read_text())}
 
 
-def test_the_wheel_carries_the_front_end_and_every_template(tmp_path):
+def test_the_wheel_carries_the_front_end_with_its_licences_and_every_template(tmp_path):
     build = [sys.executable, "-m", "hatchling", "build", "--target=wheel", f"--directory={tmp_path}"]
     subprocess.run(build, cwd=ROOT, check=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         names = set(wheel.namelist())
         page = wheel.read("apps/explorer/static/explorer/index.html").decode()
-    assets = {f"apps/explorer{path}" for path in re.findall(r'"(/static/[^"]+)"', page)}
+        notices = wheel.read("apps/explorer/static/explorer/THIRD-PARTY-NOTICES.txt").decode()
+    assets = {f"apps/explorer/static/explorer/{path}" for path in re.findall(r'"\./([^"]+)"', page)}
     templates = {str(path.relative_to(ROOT)) for path in ROOT.glob("apps/*/templates/**/*.html")}
     assert assets and templates
     assert assets | templates <= names
+    assert any(name.endswith(".dist-info/licenses/LICENSE") for name in names)
+    shipped = json.loads((ROOT / "frontend/package.json").read_text())["dependencies"]
+    assert shipped.keys() <= set(re.findall(r"^(\S+) \S+\nLicence: ", notices, re.MULTILINE))
+    assert "Eclipse Public License - v 2.0" in notices
 
 
 def test_every_dependency_is_pinned_to_a_version_that_it_allows():

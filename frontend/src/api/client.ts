@@ -1,4 +1,5 @@
 import createClient from "openapi-fetch";
+import { BASE_PATH, CSRF_COOKIE } from "../lib/hosting";
 import type { components, paths } from "./schema";
 
 export type Schemas = components["schemas"];
@@ -9,9 +10,6 @@ export type QueryOf<Path extends keyof paths> = paths[Path] extends {
 }
   ? NonNullable<Query>
   : never;
-
-/** The path that Headwater is hosted under, with a slash at each end. The server may rewrite the tag. */
-export const BASE_PATH = document.querySelector<HTMLMetaElement>("meta[name=headwater-base]")?.content ?? "/";
 
 /** The full address of something that the server answers itself, such as `/admin/` or a download. */
 export function serverUrl(path: string): string {
@@ -38,7 +36,7 @@ export const api = createClient<paths>({ baseUrl: serverUrl("").slice(0, -1) });
 
 api.use({
   onRequest({ request }) {
-    const token = /(?:^|; )csrftoken=([^;]+)/.exec(document.cookie)?.[1];
+    const token = new RegExp(`(?:^|; )${CSRF_COOKIE}=([^;]+)`).exec(document.cookie)?.[1];
     if (token && request.method !== "GET") request.headers.set("X-CSRFToken", token);
     return request;
   },

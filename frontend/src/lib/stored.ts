@@ -1,8 +1,10 @@
 import { useMemo, useSyncExternalStore } from "react";
+import { BASE_PATH } from "./hosting";
 
 /** Preferences in local storage. Where the browser forbids that, they last as long as the page. */
 
-const PREFIX = "headwater.";
+// Servers under different paths of one host share the storage.
+const PREFIX = `headwater${BASE_PATH.slice(0, -1)}.`;
 const listeners = new Set<() => void>();
 const unsaved = new Map<string, string>();
 

@@ -14,16 +14,22 @@ export function sampleRequest(origin: string, now: Date): string {
   }'`;
 }
 
+const hasPath = (origin: string) => new URL(origin).pathname !== "/";
+
 export function airflowSettings(origin: string): string {
-  const transport = { type: "http", url: origin, auth: { type: "api_key", apiKey: "YOUR_TOKEN" } };
+  // The Python client resolves its endpoint against this, which would replace a last segment with no slash.
+  const url = hasPath(origin) ? `${origin}/` : origin;
+  const transport = { type: "http", url, auth: { type: "api_key", apiKey: "YOUR_TOKEN" } };
   return `pip install apache-airflow-providers-openlineage
 export AIRFLOW__OPENLINEAGE__TRANSPORT='${JSON.stringify(transport)}'`;
 }
 
 export function sparkSettings(origin: string): string {
+  // The Java client adds its endpoint only to an address with no path.
+  const url = hasPath(origin) ? `${origin}/api/v1/lineage` : origin;
   return `spark.extraListeners=io.openlineage.spark.agent.OpenLineageSparkListener
 spark.openlineage.transport.type=http
-spark.openlineage.transport.url=${origin}
+spark.openlineage.transport.url=${url}
 spark.openlineage.transport.auth.type=api_key
 spark.openlineage.transport.auth.apiKey=YOUR_TOKEN`;
 }

@@ -27,15 +27,18 @@ async function fontFace(): Promise<string> {
 }
 
 /** Puts the theme's colours in place of their variables, which mean nothing outside the page. */
-function resolveColours(svg: Element): void {
+function resolveColours(svg: SVGElement): void {
   const theme = getComputedStyle(document.documentElement);
-  for (const element of [svg, ...svg.querySelectorAll("*")]) {
+  for (const element of [svg, ...svg.querySelectorAll<SVGElement>("*")]) {
     for (const name of ["fill", "stroke", "style"]) {
       const value = element.getAttribute(name);
       const resolved = value?.replace(/var\((--[\w-]+)\)/g, (_, variable: string) =>
         theme.getPropertyValue(variable),
       );
-      if (resolved && resolved !== value) element.setAttribute(name, resolved);
+      if (!resolved || resolved === value) continue;
+      // The content security policy refuses a style that is set as an attribute.
+      if (name === "style") element.style.cssText = resolved;
+      else element.setAttribute(name, resolved);
     }
   }
 }
@@ -45,7 +48,7 @@ async function toSvg(scene: Scene, name: string): Promise<Blob> {
   const host = document.createElement("div");
   const root = createRoot(host);
   flushSync(() => root.render(<Picture scene={scene} name={name} css={css} />));
-  const svg = host.firstElementChild!;
+  const svg = host.querySelector("svg")!;
   resolveColours(svg);
   // XML has no way to write a control character.
   const text = new XMLSerializer().serializeToString(svg).replace(/[\p{Cc}\ufffe\uffff]/gu, " ");
