@@ -15,6 +15,7 @@ from requests.adapters import HTTPAdapter
 from urllib3 import Retry
 
 from lineage_site.data_folder import DataFolder
+from lineage_site.terminal import printable
 
 CONNECT_SECONDS = 5
 REPLY_SECONDS = 300
@@ -178,7 +179,7 @@ class Client:
         if not isinstance(body, dict):
             cause = "That is not one of Headwater's replies; check the address."
         elif reply.status_code >= 300:
-            cause = str(body.get("error", reply.reason))
+            cause = printable(str(body.get("error", reply.reason)))
         else:
             return body
         raise ClientError(

@@ -13,6 +13,7 @@ from requests.exceptions import SSLError
 
 from apps.core.windows import Span
 from lineage_site.client import Client, ClientError
+from lineage_site.terminal import printable
 
 OUT_OF_TRIES = 3
 UPSTREAM_FAILED = 4
@@ -146,4 +147,4 @@ def _describe(reply: dict[str, Any]) -> list[str]:
 def _say(*lines: str, to_errors: bool = False) -> None:
     for line in lines:
         # A name may hold anything, and must not forge a line of the log.
-        click.echo("".join(each if each.isprintable() else " " for each in line), err=to_errors)
+        click.echo(printable(line), err=to_errors)

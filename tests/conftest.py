@@ -11,6 +11,7 @@ import lineage_site.celery  # noqa: F401 - configures the app that tasks are sen
 pytest_plugins = [
     "tests.support.services",
     "tests.support.server",
+    "tests.support.nginx",
     "tests.support.browser",
     "tests.support.provider",
     "tests.support.ingest",
@@ -37,6 +38,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"demo_server", "server"}.intersection(item.fixturenames):
             item.add_marker(pytest.mark.xdist_group("servers"))
+        elif "sub_path_server" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("sub-path"))
     # The longest tests go early, so that no process is left finishing one alone.
     items.sort(key=lambda item: item.path.name != "test_up.py")
 

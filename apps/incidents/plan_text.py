@@ -1,10 +1,13 @@
 """A rerun plan in words, to paste into a chat or a ticket."""
 
+import re
+
 from apps.core.incidents.sentences import count
 from apps.incidents.replies import RerunDataset, Reruns, RerunTask
 from apps.lineage.browse import stops
 
 HARMLESS = "There is nothing to rerun: a retry succeeded before anything read the data."
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 _REASONS = {"failed": "failed", "blocked": "did not run"}
 
 
@@ -44,8 +47,8 @@ def as_text(plan: Reruns) -> str:
             lines += ["", title, *datasets]
     for title, owners in (("Owners", plan.owners), ("Possibly also", plan.possible_owners)):
         lines += ["", f"{title}: {', '.join(owner.name for owner in owners)}"] if owners else []
-    # Producers choose the names, and a line break in one would pass for another step.
-    return "".join(f"{' '.join(line.splitlines())}\n" for line in lines)
+    # A line break in a name would pass for another step, and an escape steers a terminal.
+    return "".join(f"{_CONTROLS.sub(' ', line)}\n" for line in lines)
 
 
 def _task(row: RerunTask) -> str:

@@ -57,7 +57,11 @@ export function notices(root: string): Plugin {
         .filter(([path, { dev, devOptional }]) => path && !dev && !devOptional)
         .map(([path]) => join(root, path))
         .filter((folder) => existsSync(folder));
-      this.emitFile({ type: "asset", fileName: FILE, source: [INTRODUCTION, ...folders.map(notice)].join("\n") });
+      this.emitFile({
+        type: "asset",
+        fileName: FILE,
+        source: [INTRODUCTION, ...folders.map(notice)].join("\n"),
+      });
     },
   };
 }

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from lineage_site.importing.report import counted
+from lineage_site.terminal import printable
 
 MOST = 50
 
@@ -20,13 +21,9 @@ _LOSSES = {
 }
 
 
-def _printable(text: str) -> str:
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
-
-
 def _code(text: str) -> str:
     """In a code span nothing is markup, a link or a mention."""
-    text = _printable(text)
+    text = printable(text)
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
     padding = " " if "`" in text or text != text.strip() or not text else ""
     return f"{fence}{padding}{text}{padding}{fence}"
@@ -40,7 +37,7 @@ class Style(NamedTuple):
     changes: dict[str, str]
 
 
-TEXT = Style(_printable, "{}", "\n{}:", ("  ", "      "), _SIGNS)
+TEXT = Style(printable, "{}", "\n{}:", ("  ", "      "), _SIGNS)
 MARKDOWN = Style(_code, "## {}\n", "\n### {}\n", ("- ", "  - "), {each: f"**{each}**" for each in _SIGNS})
 
 

@@ -8,6 +8,7 @@ from apps.formats.definitions.importing import Outcome
 from apps.formats.definitions.summary import Topic, TopicItem
 from apps.formats.dolphinscheduler.reader import DATASOURCE_LISTS
 from apps.formats.redaction import redact_text
+from lineage_site.terminal import printable
 
 MAX_NAMED = 20
 MAX_CAUSE_LENGTH = 300
@@ -86,6 +87,4 @@ def counted(number: int, noun: str) -> str:
 
 
 def _print(console: Console, text: str) -> None:
-    # File names and server replies may hold anything, and must not steer the terminal.
-    printable = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
-    console.print(printable, markup=False, emoji=False, highlight=False, soft_wrap=True)
+    console.print(printable(text), markup=False, emoji=False, highlight=False, soft_wrap=True)

@@ -23,7 +23,7 @@ LOGIN_URL = f"{HEADWATER_BASE_PATH}/sign-in"
 STATIC_URL = f"{HEADWATER_BASE_PATH}/static/"
 WHITENOISE_STATIC_PREFIX = "/static/"
 SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = HEADWATER_BASE_PATH or "/"
-# Browsers also send the cookie of a Django site at the host's root, which would hide ours if it had the same name.
+# The cookie of a Django site at the host's root would hide ours if it had the same name.
 CSRF_COOKIE_NAME = "headwater_csrftoken" if HEADWATER_BASE_PATH else "csrftoken"
 
 CONTENT_SECURITY_POLICY = {

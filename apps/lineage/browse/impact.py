@@ -1,9 +1,8 @@
 """The impact list: each dataset that a focus reaches, with the best path to it."""
 
-import csv
-import io
 from typing import Any
 
+from apps.api import spreadsheets
 from apps.catalog import groups
 from apps.catalog.browse import facets, rows
 from apps.catalog.models import Dataset
@@ -12,7 +11,7 @@ from apps.lineage.browse import stops
 from apps.lineage.browse.focus import Exploration
 from apps.lineage.browse.replies import EvidenceKind, Impact, ImpactRow
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_HEADER = "namespace name direction distance certainty evidence owners state written_at path"
 
 
 def impact(found: Exploration) -> Impact:
@@ -56,29 +55,13 @@ def impact(found: Exploration) -> Impact:
 
 
 def as_csv(reply: Impact) -> str:
-    out = io.StringIO()
-    writer = csv.writer(out)
-    writer.writerow(
-        [
-            "namespace",
-            "name",
-            "direction",
-            "distance",
-            "certainty",
-            "evidence",
-            "owners",
-            "state",
-            "written_at",
-            "path",
-        ]
-    )
-    writer.writerows(map(as_text, _cells(row)) for row in reply.results)
+    lines = [_HEADER.split(), *map(_cells, reply.results)]
     if reply.truncated:
         # A file travels without its headers, so it has to say for itself that it is not whole.
-        writer.writerow(["", f"Cut short: at least {reply.omitted} more datasets are not listed.", *[""] * 8])
+        lines.append(["", f"Cut short: at least {reply.omitted} more datasets are not listed.", *[""] * 8])
     if reply.hidden_edges:
-        writer.writerow(["", stops.sentence(reply.hidden_edges), *[""] * 8])
-    return out.getvalue()
+        lines.append(["", stops.sentence(reply.hidden_edges), *[""] * 8])
+    return spreadsheets.as_csv(lines)
 
 
 def _cells(row: ImpactRow) -> list[Any]:
@@ -97,8 +80,3 @@ def _cells(row: ImpactRow) -> list[Any]:
         row.written_at and row.written_at.isoformat(),
         " > ".join(path),
     ]
-
-
-def as_text(cell: Any) -> Any:
-    """Producers choose these names, and a spreadsheet would run one that looks like a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip(" ").startswith(_FORMULA_STARTS) else cell

@@ -1,12 +1,11 @@
 """A column's trace as a list: what breaks if it is dropped, or where its values come from."""
 
-import csv
-import io
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 from uuid import UUID
 
+from apps.api import spreadsheets
 from apps.catalog import groups
 from apps.catalog.browse import facets
 from apps.catalog.browse.replies import Owner
@@ -15,7 +14,6 @@ from apps.core.columns.walk import Place, Reach, order
 from apps.core.traversal import PATH_ENDS, Direction
 from apps.lineage.browse import stops
 from apps.lineage.browse.drawing import MAX_EDGE_JOBS
-from apps.lineage.browse.impact import as_text
 from apps.lineage.browse.replies import EvidenceKind
 from apps.lineage.columns.replies import (
     AffectedDataset,
@@ -122,11 +120,8 @@ def _jobs(
 
 
 def as_csv(reply: ColumnImpact) -> str:
-    out = io.StringIO()
-    writer = csv.writer(out)
     header = _HEADER.split()
-    writer.writerow(header)
-    writer.writerows(map(as_text, _cells(row, reply.direction)) for row in reply.results)
+    lines = [header, *(_cells(row, reply.direction) for row in reply.results)]
     # A file travels without the rest of the reply, so it has to say for itself where it is not whole.
     notes = [
         f"No column lineage for {gap.beyond_count} of the edges {gap.direction} of {gap.dataset.name}."
@@ -136,8 +131,8 @@ def as_csv(reply: ColumnImpact) -> str:
         notes.append(f"Cut short: at least {reply.omitted} more edges were not followed.")
     if reply.hidden_edges:
         notes.append(stops.sentence(reply.hidden_edges))
-    writer.writerows(["", note, *[""] * (len(header) - 2)] for note in notes)
-    return out.getvalue()
+    lines += (["", note, *[""] * (len(header) - 2)] for note in notes)
+    return spreadsheets.as_csv(lines)
 
 
 def _cells(row: ColumnImpactRow, direction: str) -> list[Any]:
