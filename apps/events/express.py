@@ -21,7 +21,11 @@ from apps.events.intake import accept_batch, accept_event
 from apps.operation.observing import ROUTE
 
 _WEBHOOKS = {"/api/v1/lineage": accept_event, "/api/v1/lineage/batch": accept_batch}
-_HEADERS = [("Content-Type", "application/json"), ("X-Content-Type-Options", "nosniff")]
+_HEADERS = [
+    ("Content-Type", "application/json"),
+    ("X-Content-Type-Options", "nosniff"),
+    ("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'"),
+]
 
 
 class ExpressWebhooks:

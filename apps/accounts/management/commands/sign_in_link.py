@@ -1,6 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
+from urllib.parse import urlsplit
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management.base import BaseCommand, CommandError
 
@@ -23,4 +25,6 @@ class Command(BaseCommand):
             problem = "There is no active administrator. Make one with createsuperuser."
         if user is None:
             raise CommandError(problem)
-        return url.rstrip("/") + sign_in_path(user)
+        url = url.rstrip("/")
+        base = "" if urlsplit(url).path else settings.HEADWATER_BASE_PATH
+        return url + base + sign_in_path(user)
