@@ -11,7 +11,6 @@ from django.db.models.functions import Lower, RowNumber
 from rest_framework.exceptions import ValidationError
 
 from apps.api.database import summary
-from apps.catalog import hidden
 from apps.catalog.browse.hidings import hidden_dataset_count
 from apps.catalog.groups import dropped_by, having, listed, standing_ids
 from apps.catalog.models import SORT_NAME, Dataset
@@ -41,7 +40,7 @@ def estate(
     expand_down: Collection[UUID],
 ) -> Estate:
     walk = scope.walk(limit)
-    veil = hidden.load()
+    veil = scope.veil
     sizes = [] if q else summary(Dataset, f"groups:{veil.key}:{_key(scope)}", lambda: _group_sizes(scope))
     if not open and not collapse and sum(size for _, _, size in sizes) <= OPEN_UP_TO:
         open = [id for id, _, _ in sizes]
@@ -97,7 +96,7 @@ def estate(
         omitted_bundles=len(bundles[MAX_BUNDLES:]),
         hidden_assumed=hidden_assumed,
         hidden_datasets=hidden_dataset_count(veil),
-        hidden_edges=stops.hidden_edges(scope, dict.fromkeys(Direction, walk.nodes)) if veil else 0,
+        hidden_edges=stops.hidden_edges(scope, dict.fromkeys(Direction, walk.nodes)),
     )
 
 
@@ -106,7 +105,7 @@ def _key(scope: Scope) -> str:
 
 
 def _existing(scope: Scope) -> QuerySet[Dataset]:
-    datasets = hidden.visible(listed()).exclude(dropped_by(scope.start))
+    datasets = scope.veil.visible(listed()).exclude(dropped_by(scope.start))
     if not scope.at:
         return datasets
     # A name that no event has reported is as old as its other names, or else has always been there.

@@ -74,9 +74,8 @@ def explore(
 ) -> Exploration:
     """Takes a `FocusQuery`."""
     scope = Scope(query.pop("at"), query.pop("since"), query.pop("exact"))
-    veil = hidden.load()
-    start = _start(scope, veil, **query)
-    _leave_out_hidden(start, veil)
+    start = _start(scope, **query)
+    _leave_out_hidden(start, scope.veil)
     asked = {
         Direction.UPSTREAM: depth if up is None else up,
         Direction.DOWNSTREAM: depth if down is None else down,
@@ -105,16 +104,10 @@ def _leave_out_hidden(start: Start, veil: hidden.Veil) -> None:
 
 
 def _start(
-    scope: Scope,
-    veil: hidden.Veil,
-    job: UUID | None,
-    pipeline: UUID | None,
-    node: str | None,
-    run: str | None,
-    **which: Any,
+    scope: Scope, job: UUID | None, pipeline: UUID | None, node: str | None, run: str | None, **which: Any
 ) -> Start:
     if job:
-        return _job_start(scope, veil, lookup.job_find(job))
+        return _job_start(scope, lookup.job_find(job))
     if pipeline and node:
         return _node_start(scope, lookup.job_find(pipeline), node)
     if run:
@@ -123,10 +116,10 @@ def _start(
     return Start(Focus(dataset.id, "dataset", dataset.namespace, dataset.name, None, None))
 
 
-def _job_start(scope: Scope, veil: hidden.Veil, job: Job) -> Start:
+def _job_start(scope: Scope, job: Job) -> Start:
     """What it and the jobs below it have named, except datasets whose edges from them have all closed."""
     family = hierarchy.family(Job, job.id)
-    apart = veil.among(Job, family)
+    apart = scope.veil.among(Job, family)
     shown = family if job.id in apart else [id for id in family if id not in apart]
     uses = JobDataset.objects.filter(job_id__in=shown, replaced=False)
     if scope.at:

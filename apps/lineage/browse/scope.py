@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 from uuid import UUID
 
@@ -10,6 +11,7 @@ from django.db.models import Q
 from rest_framework.exceptions import NotFound
 
 from apps.api.database import fetch, uuid_array
+from apps.catalog import hidden
 from apps.core.traversal import Direction, Edges, Pair, Walk
 from apps.core.vocabulary import Ends, Kind
 
@@ -31,6 +33,10 @@ class Scope:
     since: datetime | None = None
     exact: bool = False
     """Queries still return assumed edges, so that what this hides can be counted."""
+
+    @cached_property
+    def veil(self) -> hidden.Veil:
+        return hidden.load()
 
     @property
     def start(self) -> datetime | None:

@@ -12,7 +12,7 @@ from apps.lineage.browse.scope import Scope
 
 def hidden_edges(scope: Scope, stepped: Seeds, owners: Collection[UUID] = ()) -> int:
     """How many hidden edges leave these datasets, each in its direction, or are these owners'."""
-    if not (owners or any(stepped.values())):
+    if not scope.veil:
         return 0
     condition = (
         "source_id = ANY(%(down)s::uuid[]) OR target_id = ANY(%(up)s::uuid[])"
