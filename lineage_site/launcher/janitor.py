@@ -8,6 +8,7 @@ import json
 import os
 import shutil
 import signal
+import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable
@@ -27,7 +28,22 @@ def send(pid: int, number: int) -> bool:
     return True
 
 
-def stop(signals: dict[int, int], is_running: Callable[[int], bool] = lambda pid: send(pid, 0)) -> None:
+def birth(pid: int) -> str | None:
+    """What tells a process from any other that has had its id. None once it has ended."""
+    try:
+        if sys.platform != "linux":
+            command = ["/bin/ps", "-o", "stat=,lstart=", "-p", str(pid)]
+            state, started = subprocess.check_output(command, text=True, env={"TZ": "UTC"}).split(None, 1)
+        else:
+            fields = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].decode().split()
+            boot = Path("/proc/sys/kernel/random/boot_id").read_text().strip()
+            state, started = fields[0], f"{boot} {fields[19]}"
+    except (OSError, ValueError, IndexError, subprocess.CalledProcessError):
+        return None
+    return None if state.startswith("Z") else started.strip()
+
+
+def stop(signals: dict[int, int], is_running: Callable[[int], bool]) -> None:
     """Asks processes to stop, each with its own signal, and then kills what is left of their groups."""
     for pid, number in signals.items():
         send(pid, number)
@@ -45,13 +61,27 @@ def remove(paths: Iterable[Path]) -> None:
             path.unlink()
 
 
+def undo(left: dict[str, Any]) -> None:
+    """Signals no process that has merely been given the id of one that is listed."""
+    births = dict(left["births"])
+
+    def is_running(pid: int) -> bool:
+        return births[pid] is not None and birth(pid) == births[pid]
+
+    for stage in left["stages"]:
+        stop({pid: number for pid, number in stage if is_running(pid)}, is_running)
+    remove(map(Path, left["paths"]))
+
+
 def main() -> None:
-    left: dict[str, list[Any]] = {"stages": [], "paths": []}
+    left: dict[str, Any] = {"stages": [], "births": [], "paths": []}
     for line in sys.stdin:
         left = json.loads(line)
-    for stage in left["stages"]:
-        stop(dict(stage))
-    remove(map(Path, left["paths"]))
+    # A child that was killed along with the supervisor leaves its workers. So soon, the id is still theirs.
+    for pid, _ in (each for stage in left["stages"] for each in stage):
+        if birth(pid) is None:
+            send(-pid, signal.SIGKILL)
+    undo(left)
 
 
 if __name__ == "__main__":

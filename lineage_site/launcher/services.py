@@ -12,12 +12,11 @@ from urllib.parse import quote
 import psycopg
 from click import ClickException
 
-from lineage_site.launcher import janitor, programs
+from lineage_site.launcher import programs
 from lineage_site.launcher.account import Account
 from lineage_site.launcher.supervisor import Child, Supervisor
 
 ROLE = DATABASE = "headwater"
-POSTGRES_SOCKET = ".s.PGSQL.5432"
 LOCALE = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
 
 POSTGRES_SETTINGS = {
@@ -29,6 +28,8 @@ POSTGRES_SETTINGS = {
     # Queries are short; compiling one takes longer than running it.
     "jit": "off",
     "log_checkpoints": "off",
+    # Or a statement would run on, and hold its locks, after its worker was killed.
+    "client_connection_check_interval": "2s",
 }
 
 
@@ -46,7 +47,6 @@ def start_postgres(supervisor: Supervisor, folder: Path, **settings: object) -> 
     if major is None:
         _create_cluster(program.with_name("initdb"), cluster, account)
     account.take(cluster)
-    _clear_last_run(cluster)
 
     sockets = supervisor.socket_folder()
     account.take(sockets)
@@ -62,6 +62,10 @@ def start_postgres(supervisor: Supervisor, folder: Path, **settings: object) -> 
             stop_signal=signal.SIGINT,  # On SIGTERM it would wait for every client to leave.
             stops_last=True,
             is_ready=lambda: _takes_queries(f"{server}/postgres"),
+            # The id in it may by now be another program's. No second server can start even so: Postgres also
+            # looks for processes that still use the folder's shared memory, and those end by themselves.
+            before_start=lambda: (cluster / "postmaster.pid").unlink(missing_ok=True),
+            may_pass="pre-existing shared memory block",
         )
     )
     with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
@@ -126,18 +130,6 @@ def _create_cluster(initdb: Path, cluster: Path, account: Account) -> None:
         draft.replace(cluster)
     except OSError as error:
         raise ClickException(f"{cluster} is in the way: it is not a Postgres database.") from error
-
-
-def _clear_last_run(cluster: Path) -> None:
-    """After a power cut, the process id in Postgres's lock file may be another program's, which blocks it."""
-    lock = cluster / "postmaster.pid"
-    if not lock.exists():
-        return
-    lines = lock.read_text().splitlines()
-    if len(lines) > 4 and _is_listening(Path(lines[4]) / POSTGRES_SOCKET):
-        # The janitor was killed along with the last run, so its database is still there.
-        janitor.stop({int(lines[0]): signal.SIGINT})
-    lock.unlink(missing_ok=True)
 
 
 def _is_listening(address: Path) -> bool:

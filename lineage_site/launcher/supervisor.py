@@ -16,7 +16,7 @@ from typing import Any, Self
 
 import click
 
-from lineage_site.launcher import janitor
+from lineage_site.launcher import janitor, leftovers
 
 START_SECONDS = 180
 LONGEST_PAUSE_SECONDS = 30
@@ -34,6 +34,9 @@ class Child:
     stops_last: bool = False
     """Others use it until they have stopped."""
     is_ready: Callable[[], bool] = lambda: True
+    before_start: Callable[[], object] = lambda: None
+    may_pass: str | None = None
+    """If its log ends with this when it fails to start, it is started again."""
 
 
 class _Running:
@@ -43,10 +46,12 @@ class _Running:
         self.started_at = time.monotonic()
         self.restart_at: float | None = None
         self.is_supervised = False
+        child.before_start()
         with child.log.open("ab") if child.log else nullcontext() as log:
             # Its own session keeps Ctrl-C from reaching it out of turn, and gives its workers one group.
             options: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
             self.process = subprocess.Popen(child.command, start_new_session=True, **options | child.options)
+        self.birth = janitor.birth(self.process.pid)
 
 
 class Supervisor:
@@ -62,6 +67,7 @@ class Supervisor:
         with (self._folder / "children.lock").open("w") as lock:
             # The janitor holds this lock until it ends, so a new server waits for a killed one's children.
             fcntl.flock(lock, fcntl.LOCK_EX)
+            leftovers.clear(self._folder)
             self._janitor = subprocess.Popen(
                 [sys.executable, "-I", "-S", janitor.__file__],
                 stdin=subprocess.PIPE,
@@ -84,6 +90,7 @@ class Supervisor:
         self._brief_janitor()
         self._janitor.communicate()
         janitor.remove(self._temporary)
+        leftovers.forget(self._folder)
 
     def remove_on_stop(self, path: Path) -> None:
         with self._mutex:
@@ -100,17 +107,22 @@ class Supervisor:
     def start(self, *children: Child) -> None:
         """Starts the children and waits until each is ready. From then on they are restarted if they die."""
         for child in children:
-            with self._mutex:
-                self._running[child.name] = _Running(child)
-                self._brief_janitor()
+            self._launch(child)
         deadline = time.monotonic() + START_SECONDS
         for child in children:
-            running = self._running[child.name]
             while not child.is_ready():
-                if running.process.poll() is not None or time.monotonic() > deadline:
+                has_ended = self._running[child.name].process.poll() is not None
+                if time.monotonic() > deadline or (has_ended and not _may_pass(child)):
                     raise click.ClickException(f"The {child.name} did not start.{_log_tail(child)}")
-                time.sleep(0.05)
-            running.is_supervised = True
+                time.sleep(1 if has_ended else 0.05)
+                if has_ended:
+                    self._launch(child)
+            self._running[child.name].is_supervised = True
+
+    def _launch(self, child: Child) -> None:
+        with self._mutex:
+            self._running[child.name] = _Running(child)
+            self._brief_janitor()
 
     def _watch(self) -> None:
         while not self._stopping.wait(0.25):
@@ -151,14 +163,21 @@ class Supervisor:
 
     def _brief_janitor(self) -> None:
         stages = [list(stage.items()) for stage in self._stages()]
-        line = json.dumps({"stages": stages, "paths": [str(path) for path in self._temporary]})
+        births = [(each.process.pid, each.birth) for each in self._running.values()]
+        left = {"stages": stages, "births": births, "paths": [str(path) for path in self._temporary]}
+        leftovers.record(self._folder, left)
+        line = json.dumps(left)
         assert self._janitor.stdin
         with suppress(BrokenPipeError):
             self._janitor.stdin.write(f"{line}\n".encode())
 
 
-def _log_tail(child: Child) -> str:
+def _may_pass(child: Child) -> bool:
+    return child.may_pass is not None and child.may_pass in _log_tail(child, 3)
+
+
+def _log_tail(child: Child, count: int = LOG_TAIL_LINES) -> str:
     if child.log is None:
         return ""
-    lines = child.log.read_text(errors="replace").splitlines()[-LOG_TAIL_LINES:]
+    lines = child.log.read_text(errors="replace").splitlines()[-count:]
     return "\n".join([f" The end of {child.log}:", *lines])
