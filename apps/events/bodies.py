@@ -1,21 +1,22 @@
 """Reads a webhook's body: plain or gzip, with a length or in chunks, and never more than a limit."""
 
-import gzip
 import io
+import threading
 import zlib
+from contextlib import AbstractContextManager, nullcontext
 from typing import IO
 
 from django.http import HttpRequest
 
-from apps.formats.values import InvalidEvent
+from apps.formats.values import InvalidEvent, TooLarge
 
 _GZIP_MAGIC = b"\x1f\x8b"
 _CHUNK = 256 * 1024
+_PACKED_CHUNK = 16 * 1024
+_MAX_MEMBERS = 10_000
 _ENCODINGS = ("", "identity", "gzip", "x-gzip")
-
-
-class TooLarge(InvalidEvent):
-    pass
+_LARGE = 2 * 1024 * 1024
+_decoding_a_large_one = threading.Lock()
 
 
 class UnknownEncoding(InvalidEvent):
@@ -36,18 +37,41 @@ def read_body(request: HttpRequest, limit: int) -> bytes:
     if not body.startswith(_GZIP_MAGIC):
         return body  # Whatever the header says: a proxy may have unpacked it.
     try:
-        return _read(gzip.GzipFile(fileobj=io.BytesIO(body)), limit)
-    except (OSError, EOFError, zlib.error) as error:
+        return _gunzip(io.BytesIO(body), limit)
+    except (EOFError, zlib.error) as error:
         raise InvalidEvent(f"The body is not valid gzip: {error}.") from None
 
 
-def _read(stream: IO[bytes] | gzip.GzipFile | HttpRequest, limit: int) -> bytes:
+def room_to_decode(body: bytes) -> AbstractContextManager[object]:
+    """Large bodies take turns. Side by side they would be no quicker, and need many times the memory."""
+    return _decoding_a_large_one if len(body) > _LARGE else nullcontext()
+
+
+def _read(stream: IO[bytes] | HttpRequest, limit: int) -> bytes:
     body = io.BytesIO()
     while chunk := stream.read(_CHUNK):
         body.write(chunk)
         if body.tell() > limit:
             raise _too_large(limit)
     return body.getvalue()
+
+
+def _gunzip(packed: IO[bytes], limit: int) -> bytes:
+    """The gzip module would take a minute over a body of empty members, of padding or of one file name."""
+    body, rest = io.BytesIO(), b""
+    for _ in range(_MAX_MEMBERS):
+        member = zlib.decompressobj(wbits=31)
+        while not member.eof:
+            if not (chunk := rest or packed.read(_PACKED_CHUNK)):
+                raise EOFError("it is cut short")
+            body.write(member.decompress(chunk, limit + 1 - body.tell()))
+            rest = member.unused_data
+            if body.tell() > limit:
+                raise _too_large(limit)
+        while not (rest := rest.lstrip(b"\0")):
+            if not (rest := packed.read(_PACKED_CHUNK)):
+                return body.getvalue()
+    raise TooLarge(f"The body is more than {_MAX_MEMBERS:,} gzip files, one after another.")
 
 
 def _too_large(limit: int) -> TooLarge:

@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from msgspec import Struct
 
 from apps.api.errors import Error
-from apps.events.bodies import TooLarge, UnknownEncoding, read_body
+from apps.events.bodies import UnknownEncoding, read_body, room_to_decode
 from apps.events.confinement import OutsideNamespaces, seal_within
 from apps.events.group_commit import GroupCommit
 from apps.events.log import events_append_new
@@ -17,7 +17,7 @@ from apps.events.refusals import Refused, refusals_record
 from apps.events.waking import wake_workers
 from apps.formats import decoding
 from apps.formats.envelope import Envelope
-from apps.formats.values import InvalidEvent
+from apps.formats.values import InvalidEvent, TooLarge
 
 _STATUS = {OutsideNamespaces: 403, TooLarge: 413, UnknownEncoding: 415}
 _BRACKETS = 16
@@ -68,7 +68,8 @@ def accept_event(request: HttpRequest, sender: str, namespaces: Sequence[str] = 
     body = b""
     try:
         body = decoding.as_utf8(read_body(request, settings.HEADWATER_MAX_BODY_BYTES))
-        envelope = seal_within(body, namespaces)
+        with room_to_decode(body):
+            envelope = seal_within(body, namespaces)
     except InvalidEvent as error:
         return _refuse(sender, error, body)
     is_new = _single_events.append(envelope)
@@ -76,17 +77,20 @@ def accept_event(request: HttpRequest, sender: str, namespaces: Sequence[str] = 
 
 
 def accept_batch(request: HttpRequest, sender: str, namespaces: Sequence[str] = ()) -> Reply:
+    most = settings.HEADWATER_MAX_BATCH_EVENTS
     try:
         body = read_body(request, settings.HEADWATER_MAX_BODY_BYTES + _BRACKETS)
-        items = decoding.split_array(decoding.as_utf8(body))
-        if len(items) > (most := settings.HEADWATER_MAX_BATCH_EVENTS):
+        with room_to_decode(body):
+            items = decoding.split_array(decoding.as_utf8(body), most + 1)
+        if len(items) > most:
             raise TooLarge(f"A batch may hold at most {most:,} events (HEADWATER_MAX_BATCH_EVENTS).")
     except InvalidEvent as error:
         return _refuse(sender, error)
     envelopes, failed = [], []
     for index, item in enumerate(items):
         try:
-            envelopes.append(seal_within(item, namespaces))
+            with room_to_decode(item):
+                envelopes.append(seal_within(item, namespaces))
         except InvalidEvent as error:
             failed.append(FailedEvent(index, str(error), retriable=False))
     duplicates = len(envelopes) - len(_store(envelopes))

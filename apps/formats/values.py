@@ -28,6 +28,10 @@ class InvalidEvent(ValueError):
         self.field = field
 
 
+class TooLarge(InvalidEvent):
+    pass
+
+
 def at(value: Any, *keys: str) -> Any:
     """The value at a path of keys, or None."""
     for key in keys:

@@ -245,3 +245,18 @@ def test_a_password_is_never_stored(api, ingest, caplog):
     stored = [event_json(Event.objects.get()).decode(), Refusal.objects.get().excerpt, str(snapshot())]
     assert not any("hunter2" in text for text in [*stored, refused.text, caplog.text])
     assert Dataset.objects.get(name="a").namespace == "postgres://db:5432"
+
+
+@pytest.mark.parametrize(
+    ("tail", "status"),
+    [
+        (gzip.compress(b" ") * 99 + b"\0" * 50_000, 200),
+        (gzip.compress(b"") * 10_000, 413),
+        (b"\x1f\x8b", 400),
+    ],
+    ids=["more members and padding", "too many members", "cut short"],
+)
+def test_what_follows_the_first_gzip_member(api, tail, status):
+    assert (
+        api.send(gzip.compress(json.dumps(run_event("j", 0, "a", "x")).encode()) + tail).status_code == status
+    )

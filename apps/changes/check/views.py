@@ -12,13 +12,14 @@ from apps.accounts.permissions import CanRead
 from apps.api.errors import Error
 from apps.changes.check.replies import CheckProblem, CheckReport, FilesCheckReport
 from apps.changes.check.report import Proposal, check
-from apps.events.bodies import TooLarge, read_body
+from apps.events.bodies import read_body
 from apps.events.imports.services import upload_read
 from apps.events.imports.upload_view import ImportForm, UploadView
+from apps.formats import decoding
 from apps.formats.definitions.contract import Options
 from apps.formats.definitions.uploads import Upload
 from apps.formats.redaction import redact_text
-from apps.formats.values import InvalidEvent
+from apps.formats.values import InvalidEvent, TooLarge
 
 
 class ProposedDefinition(Struct):
@@ -42,6 +43,7 @@ class CheckView(APIView):
         """What sending these definitions would change, and what that would break. Nothing is stored."""
         try:
             body = read_body(request._request, settings.HEADWATER_MAX_BODY_BYTES)
+            decoding.check_count(body)
             definitions = msgspec.json.decode(body, type=CheckQuestion).definitions
         except (InvalidEvent, msgspec.DecodeError, UnicodeError, RecursionError) as error:
             status = 413 if isinstance(error, TooLarge) else 400

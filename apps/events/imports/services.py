@@ -16,7 +16,7 @@ from apps.events.confinement import OutsideNamespaces, seal_within
 from apps.events.imports.held import definitions_held
 from apps.events.log import events_append
 from apps.events.waking import wake_workers
-from apps.formats import files
+from apps.formats import decoding, files
 from apps.formats.definitions.contract import Context, Definition, Given, Held, Options, Unusable
 from apps.formats.definitions.importing import Outcome, format_in, read_definitions
 from apps.formats.definitions.summary import Topic
@@ -133,7 +133,8 @@ class _Import:
         """False if it is not a file of events."""
         try:
             data = self._upload.read(file.path) if file.path.lower().endswith(_EVENT_SUFFIXES) else None
-        except Unusable as error:
+            decoding.check_count(data or b"")
+        except (Unusable, InvalidEvent) as error:
             self.problem(file.path, str(error))
             return True
         # The limits of an upload do not reach inside gzip.
