@@ -10,7 +10,7 @@ from typing import Any, Self
 from urllib.parse import urlsplit
 
 import requests
-from click import ClickException
+from click import ClickException, echo
 from requests.adapters import HTTPAdapter
 from urllib3 import Retry
 
@@ -20,6 +20,8 @@ from lineage_site.terminal import printable
 CONNECT_SECONDS = 5
 REPLY_SECONDS = 300
 POLL_SECONDS = 0.2
+PATIENCE_SECONDS = 15 * 60
+"""For a server that keeps asking for events to be sent later."""
 LOOPBACK_HOSTS = {"localhost", "127.0.0.1", "::1"}
 
 # Sending an event twice stores it once, so a POST is as safe to repeat as a GET.
@@ -56,6 +58,7 @@ class Client:
     def __init__(self, url: str, token: str) -> None:
         self.url = url.rstrip("/")
         self._reply_seconds = REPLY_SECONDS
+        self._has_waited = False
         self._session = requests.Session()
         self._session.headers["Authorization"] = f"Bearer {token}"
         # A proxy named in the environment cannot reach this machine's loopback.
@@ -91,10 +94,10 @@ class Client:
 
     def send_batch(self, events: Sequence[bytes]) -> dict[str, Any]:
         """Sends JSON documents. The reply has `status`, `summary` and, if any failed, `failed_events`."""
-        return self._post("/api/v1/lineage/batch", b"[%b]" % b",".join(events))
+        return self._post_events("/api/v1/lineage/batch", b"[%b]" % b",".join(events))
 
     def send_event(self, event: bytes) -> dict[str, Any]:
-        return self._post("/api/v1/lineage", event)
+        return self._post_events("/api/v1/lineage", event)
 
     def send_entries(self, body: bytes) -> dict[str, Any]:
         return self._post("/api/import/entries", body)
@@ -104,7 +107,7 @@ class Client:
         return list(self._request("POST", "/api/import/definitions", json={"jobs": jobs})["results"])
 
     def check(self, body: bytes) -> dict[str, Any]:
-        return self._post("/api/check", body)
+        return self._request("POST", "/api/check", **_packed(body))
 
     def status(self) -> dict[str, Any]:
         """The counts `events`, `pending` and `failed`."""
@@ -150,9 +153,20 @@ class Client:
             with suppress(requests.RequestException):
                 yield from reply.iter_content(64 * 1024)
 
-    def _post(self, path: str, body: bytes) -> dict[str, Any]:
-        headers = {"Content-Type": "application/json", "Content-Encoding": "gzip"}
-        return self._request("POST", path, data=gzip.compress(body, compresslevel=1), headers=headers)
+    def _post_events(self, path: str, body: bytes) -> dict[str, Any]:
+        options, give_up = _packed(body), time.monotonic() + PATIENCE_SECONDS
+        while True:
+            reply = self._send("POST", path, **options)
+            pause = reply.headers.get("Retry-After", "") if reply.status_code == 503 else ""
+            try:
+                return self._body(reply, path)
+            except ClientError as error:
+                if not (error.from_headwater and pause.isdecimal()) or time.monotonic() > give_up:
+                    raise
+                if not self._has_waited:
+                    echo(f"{error.message} Waiting.", err=True)
+                self._has_waited = True
+            time.sleep(int(pause))
 
     def _request(self, method: str, path: str, **options: Any) -> dict[str, Any]:
         return self._body(self._send(method, path, **options), path)
@@ -188,3 +202,8 @@ class Client:
             from_headwater=isinstance(body, dict) and {"error", "field"} <= body.keys(),
             field=body.get("field") if isinstance(body, dict) else None,
         )
+
+
+def _packed(body: bytes) -> dict[str, Any]:
+    headers = {"Content-Type": "application/json", "Content-Encoding": "gzip"}
+    return {"data": gzip.compress(body, compresslevel=1), "headers": headers}

@@ -17,6 +17,7 @@ from apps.accounts.authentication import bearer_secret
 from apps.accounts.models import Scope, Token
 from apps.accounts.tokens import token_found_recently
 from apps.api.errors import database_unavailable
+from apps.events import backlog
 from apps.events.intake import accept_batch, accept_event
 from apps.operation.observing import ROUTE
 
@@ -37,6 +38,8 @@ class ExpressWebhooks:
         sender = accept and _known_sender(environ)
         if accept is None or not sender or not _has_allowed_host(request := WSGIRequest(environ)):
             return self._django(environ, start_response)
+        if backlog.is_full():
+            return self._django(environ, start_response)  # Its view says so.
         environ[ROUTE] = environ["PATH_INFO"]
         headers = [*_HEADERS]
         try:

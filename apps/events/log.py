@@ -38,7 +38,7 @@ _APPEND = f"""
         ORDER BY digest  -- Two batches that share events then wait for each other in one direction only.
         ON CONFLICT (digest) DO NOTHING RETURNING id, size, digest
     ), queued AS (
-        INSERT INTO events_pending (event_id, size) SELECT id, size FROM stored
+        INSERT INTO events_pending (event_id, size, is_new) SELECT id, size, true FROM stored
     )
     SELECT dictionary, ARRAY(SELECT digest FROM stored) FROM newest
 """

@@ -5,6 +5,7 @@ from django.db.models import Q
 from django.db.models.functions import Now
 
 from apps.api.tallies import Counts
+from apps.api.unlogged import Unlogged
 from apps.core.vocabulary import EventKind
 
 
@@ -57,6 +58,7 @@ class Pending(models.Model):
     event = models.OneToOneField(
         Event, primary_key=True, on_delete=models.CASCADE, db_constraint=False, related_name="pending"
     )
+    is_new = models.BooleanField(db_default=False, help_text="Not queued again by a replay or a retry.")
     queued_at = models.DateTimeField(db_default=Now())
     size = models.IntegerField()
 
@@ -73,6 +75,21 @@ class Replay(models.Model):
     turn_after = models.BigIntegerField(
         db_default=0, help_text="The next slice waits until the queue holds no event up to this id."
     )
+
+
+class Attempt(models.Model):
+    """A batch that a worker has begun, or suspects that wait to be tried. See `attempts.py`."""
+
+    queue = models.TextField()
+    subjects = models.JSONField(null=True, help_text="The ids of suspects. Null for an ordinary batch.")
+    deaths = models.IntegerField(help_text="How many workers in a row were lost with these in hand.")
+    worker = models.TextField(null=True, help_text="Its host and process id.")
+    backend = models.IntegerField(null=True, help_text="Postgres's process, while a worker has this in hand.")
+    started_at = models.DateTimeField(null=True)
+
+    class Meta:
+        # So a crash of Postgres counts against no event.
+        constraints = [Unlogged(name="attempt_unlogged")]
 
 
 class Reject(models.Model):

@@ -11,6 +11,7 @@ from apps.api.routes import put_route
 from apps.dependencies.readiness.queries import zone_and_moment
 from apps.dependencies.readiness.replies import ReportBody, ReportReceipt
 from apps.dependencies.survey import Survey
+from apps.events import backlog
 from apps.events.log import events_append_new
 from apps.events.waking import wake_workers
 from apps.formats.envelope import seal
@@ -22,6 +23,7 @@ _EVENT_TYPES = {"succeeded": "COMPLETE", "failed": "FAIL"}
 def readiness_report(request: Request, body: ReportBody) -> ReportReceipt:
     """Records a finished run of a known task, job or pipeline."""
     require_namespace(request, body.job.namespace)
+    backlog.refuse_if_full()
     _, nominal = zone_and_moment(body.time_zone, body.date)
     # A mistyped name would otherwise make a new job, and leave the real one waited for.
     job = Survey().find(namespace=body.job.namespace, name=body.job.name).job

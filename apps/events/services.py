@@ -2,6 +2,7 @@
 
 import logging
 import traceback
+from collections.abc import Collection
 from uuid import UUID
 
 from django.db import connection, transaction
@@ -12,7 +13,7 @@ from apps.catalog import transactions
 from apps.catalog.services import catalog_merge
 from apps.core.projection import project
 from apps.core.records import Batch
-from apps.events import log
+from apps.events import log, waking
 from apps.events.models import Pending, Reject
 from apps.events.replaying import replay_advance
 from apps.events.waking import wake_workers
@@ -30,29 +31,43 @@ BATCH_EVENTS = 1000
 BATCH_BYTES = 16 * 1024 * 1024
 """Unpacked. The event that crosses the line is the batch's last."""
 
-_CLAIM = """
-    WITH locked AS MATERIALIZED (
-        SELECT event_id, size FROM events_pending WHERE event_id = coalesce(%(only)s, event_id)
+LARGE_EVENT = 1024 * 1024
+"""A larger one is a batch of its own, so that another worker can take the events around it."""
+
+_CHOSEN = """
+    (%(only)s::bigint[] IS NULL OR event_id = ANY(%(only)s::bigint[])) AND event_id <> ALL(%(skip)s::bigint[])
+"""
+_CLAIM = f"""
+    WITH oldest AS MATERIALIZED (
+        SELECT event_id, size FROM events_pending WHERE {_CHOSEN}
+        ORDER BY event_id LIMIT 1 FOR UPDATE SKIP LOCKED
+    ), small AS MATERIALIZED (
+        SELECT event_id, size FROM events_pending
+        WHERE {_CHOSEN} AND size <= %(large)s AND (SELECT size FROM oldest) <= %(large)s
         ORDER BY event_id LIMIT %(events)s FOR UPDATE SKIP LOCKED
+    ), locked AS (
+        SELECT * FROM oldest WHERE size > %(large)s UNION ALL SELECT * FROM small
     ), taken AS (
         DELETE FROM events_pending WHERE event_id = ANY(ARRAY(
             SELECT event_id FROM (SELECT *, sum(size) OVER (ORDER BY event_id) AS total FROM locked) running
             WHERE total - size < %(bytes)s
         )) RETURNING event_id
     )
-    SELECT id, digest, body FROM events_event WHERE id = ANY(ARRAY(SELECT event_id FROM taken))
+    SELECT id, digest, body, size FROM events_event WHERE id = ANY(ARRAY(SELECT event_id FROM taken))
 """
 
 _Stored = tuple[int, UUID, bytes]
 
 
 @logged_batch("events")
-def project_batch(limit: int = BATCH_EVENTS) -> int:
+def project_batch(
+    limit: int = BATCH_EVENTS, only: Collection[int] | None = None, skip: Collection[int] = ()
+) -> int:
     """Merges one batch of pending events into the catalog, and returns how many there were."""
     claimed: list[_Stored] = []
     try:
         with transactions.work(from_queue=True):
-            claimed = _claim(limit)
+            claimed = _claim(limit, only, skip)
             _project(claimed)
     except Exception as error:
         if transactions.will_pass(error) or not claimed:
@@ -67,10 +82,14 @@ def pending_events(most: int) -> int:
     return Pending.objects.order_by("event_id")[:most].count()
 
 
-def _claim(limit: int, only: int | None = None) -> list[_Stored]:
+def _claim(limit: int, only: Collection[int] | None, skip: Collection[int] = ()) -> list[_Stored]:
+    chosen = {"only": None if only is None else list(only), "skip": list(skip)}
     with connection.cursor() as cursor:
-        cursor.execute(_CLAIM, {"events": limit, "bytes": BATCH_BYTES, "only": only})
-        return list(cursor.fetchall())
+        cursor.execute(_CLAIM, {"events": limit, "bytes": BATCH_BYTES, "large": LARGE_EVENT, **chosen})
+        rows = cursor.fetchall()
+    if rows and rows[0][3] > LARGE_EVENT:
+        waking.call(waking.PROJECT)
+    return [row[:3] for row in rows]
 
 
 def _project(events: list[_Stored]) -> None:
@@ -90,7 +109,7 @@ def _project(events: list[_Stored]) -> None:
 def _project_alone(event_id: int) -> None:
     """Finds the event that spoiled a batch."""
     with transactions.work():
-        claimed = _claim(1, only=event_id)
+        claimed = _claim(1, only=[event_id])
         try:
             with transaction.atomic():
                 _project(claimed)
@@ -99,6 +118,16 @@ def _project_alone(event_id: int) -> None:
                 raise
             logger.exception("Could not process event %s", event_id)
             _reject(event_id, transactions.reason(error), "".join(traceback.format_tb(error.__traceback__)))
+
+
+def event_set_aside(event_id: int, reason: str) -> bool:
+    """False if it is not pending, or another transaction holds it."""
+    with transactions.work():
+        free = Pending.objects.filter(event_id=event_id).select_for_update(skip_locked=True).first()
+        if free:
+            free.delete()
+            _reject(event_id, reason)
+    return bool(free)
 
 
 def _reject(event_id: int, reason: str, trace: str = "") -> None:

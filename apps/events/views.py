@@ -12,6 +12,7 @@ from rest_framework.views import APIView
 
 from apps.accounts.permissions import CanAdminister, CanIngestWithin, caller_name, caller_namespaces
 from apps.api.errors import Error
+from apps.events import backlog
 from apps.events.intake import BatchReceipt, Receipt, accept_batch, accept_event
 from apps.events.models import Pending
 from apps.events.replaying import replay
@@ -38,6 +39,7 @@ class EventWebhook(APIView):
     )
     def post(self, request: Request) -> Response:
         """Stores one OpenLineage event or graph event. The body may be gzip, and sent in chunks."""
+        backlog.refuse_if_full()
         return Response(*accept_event(request._request, caller_name(request), caller_namespaces(request)))
 
 
@@ -52,6 +54,7 @@ class BatchWebhook(APIView):
     )
     def post(self, request: Request) -> Response:
         """Stores the usable events of an array, and names each of the others by its index."""
+        backlog.refuse_if_full()
         return Response(*accept_batch(request._request, caller_name(request), caller_namespaces(request)))
 
 

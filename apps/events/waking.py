@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from contextlib import suppress
 from functools import cache
 
 import redis
@@ -15,6 +16,8 @@ logger = logging.getLogger(__name__)
 PROJECT = "headwater.project"
 DERIVE = "headwater.derive"
 
+_SWEPT = "headwater.swept"
+_MISSED_SWEEPS = 3
 _TIMEOUT_SECONDS = 2
 _CALL_LIFE_SECONDS = 30
 _PAUSE_SECONDS = 0.1  # Between calls from one process, which lets a stream of events form batches.
@@ -26,7 +29,7 @@ def call(task: str) -> None:
         if _redis().set(_flag(task), 1, nx=True, ex=_CALL_LIFE_SECONDS):
             current_app.send_task(task, retry=False)
     except Exception as error:
-        logger.warning("Could not reach Redis; the sweep will find the work once it is back: %s", error)
+        logger.warning("Could not reach Redis; the workers will find the work by themselves: %s", error)
 
 
 def answer(task: str) -> None:
@@ -35,6 +38,19 @@ def answer(task: str) -> None:
         _redis().delete(_flag(task))
     except redis.RedisError as error:
         logger.warning("Could not reach Redis: %s", error)
+
+
+def sweep_heard() -> None:
+    with suppress(redis.RedisError):
+        _redis().set(_SWEPT, 1, ex=_MISSED_SWEEPS * settings.HEADWATER_SWEEP_SECONDS)
+
+
+def sweep_is_heard() -> bool:
+    """Whether some worker has lately been sent a sweep, which shows that Redis and the sweep both work."""
+    try:
+        return bool(_redis().exists(_SWEPT))
+    except redis.RedisError:
+        return False
 
 
 def wake_workers() -> None:

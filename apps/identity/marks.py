@@ -1,6 +1,6 @@
 """Marks that ask for a dataset's group to be settled again."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from uuid import UUID
 
 from django.db import connection
@@ -87,17 +87,19 @@ def marks_where(condition: str, *parameters: str) -> None:
         )
 
 
-def marks_claim(limit: int) -> list[UUID]:
+def marks_claim(limit: int, only: Collection[UUID] | None = None, skip: Collection[UUID] = ()) -> list[UUID]:
     """Takes the oldest marks, and with them any failed ones of the same datasets. Needs the lock."""
     with connection.cursor() as cursor:
         cursor.execute(
             """
             SELECT DISTINCT subject_id FROM (
                 SELECT subject_id FROM lineage_mark WHERE cause = 'identity' AND error IS NULL
-                ORDER BY id LIMIT %s
+                  AND (%(only)s::uuid[] IS NULL OR subject_id = ANY(%(only)s::uuid[]))
+                  AND subject_id <> ALL(%(skip)s::uuid[])
+                ORDER BY id LIMIT %(limit)s
             ) oldest
             """,
-            [limit],
+            {"limit": limit, "only": None if only is None else uuid_array(only), "skip": uuid_array(skip)},
         )
         if subjects := [row[0] for row in cursor.fetchall()]:
             cursor.execute(

@@ -1,6 +1,7 @@
 """Settling which dataset each name belongs to."""
 
 import logging
+from collections.abc import Collection
 from uuid import UUID
 
 from django.db import transaction
@@ -16,13 +17,22 @@ logger = logging.getLogger(__name__)
 IDENTITY_BATCH = 2000
 
 
-def identity_batch() -> int:
+def identity_batch(only: Collection[UUID] | None = None, skip: Collection[UUID] = ()) -> int:
     """Settles the groups of some marked datasets, and returns how many: zero if there is nothing to claim."""
     with transactions.work(from_queue=True):
-        marked = marks_claim(IDENTITY_BATCH) if identity_lock(wait=False) else []
+        marked = marks_claim(IDENTITY_BATCH, only, skip) if identity_lock(wait=False) else []
         if marked:
             _settle(marked)
     return len(marked)
+
+
+def identity_set_aside(dataset: UUID, reason: str) -> bool:
+    """False if it is not marked."""
+    with transactions.work():
+        marked = marks_claim(1, only=[dataset]) if identity_lock(wait=True) else []
+        if marked:
+            Mark.objects.create(cause=Mark.Cause.IDENTITY, subject_id=dataset, since=DAWN, error=reason)
+    return bool(marked)
 
 
 def _settle(marked: list[UUID]) -> None:

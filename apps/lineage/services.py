@@ -1,4 +1,5 @@
 import logging
+from collections.abc import Collection
 from datetime import datetime
 from uuid import UUID
 
@@ -8,7 +9,7 @@ from apps.catalog import transactions
 from apps.catalog.models import Dataset
 from apps.core import ids, naming
 from apps.core.vocabulary import Ref
-from apps.lineage.deriving.marks import marks_spread, owners_claim
+from apps.lineage.deriving.marks import marks_insert, marks_spread, owners_claim
 from apps.lineage.deriving.owners import owners_derive
 from apps.lineage.hiding import hiding_batch
 from apps.lineage.models import ManualEdge, Mark
@@ -20,17 +21,17 @@ DERIVE_BATCH = 200
 
 
 @logged_batch("derivations")
-def derive_batch() -> int:
+def derive_batch(only: Collection[UUID] | None = None, skip: Collection[UUID] = ()) -> int:
     """Does one batch of the waiting derivation, and returns its size: zero when there is nothing to claim."""
     spread = 0
     # All of them first, so that an owner is derived once for all that has happened to it.
-    while count := _spread_batch():
+    while only is None and (count := _spread_batch()):
         spread += count
-    spread += hiding_batch()
+    spread += hiding_batch() if only is None else 0
     marked: dict[UUID, datetime] = {}
     try:
         with transactions.work(from_queue=True):
-            if marked := owners_claim(DERIVE_BATCH):
+            if marked := _claim(only, skip):
                 owners_derive(marked)
     except Exception as error:
         if transactions.will_pass(error) or not marked:
@@ -38,6 +39,14 @@ def derive_batch() -> int:
         for owner in marked:
             _derive_alone(owner)
     return spread + len(marked)
+
+
+def _claim(only: Collection[UUID] | None, skip: Collection[UUID]) -> dict[UUID, datetime]:
+    if only is not None:
+        return {owner: since for each in only for owner, since in owners_claim(1, only=each).items()}
+    marked = owners_claim(DERIVE_BATCH)
+    marks_insert({(Mark.Cause.OWNER, owner): marked.pop(owner) for owner in skip if owner in marked})
+    return marked
 
 
 def _spread_batch() -> int:
@@ -58,6 +67,15 @@ def _derive_alone(owner: UUID) -> None:
                 logger.exception("Could not derive the lineage of %s", owner)
                 reason = transactions.reason(error)
                 Mark.objects.create(cause=Mark.Cause.OWNER, subject_id=owner, since=since, error=reason)
+
+
+def owner_set_aside(owner: UUID, reason: str) -> bool:
+    """False if it is not marked, or another transaction holds it."""
+    with transactions.work():
+        claimed = owners_claim(1, only=owner)
+        for since in claimed.values():
+            Mark.objects.create(cause=Mark.Cause.OWNER, subject_id=owner, since=since, error=reason)
+    return bool(claimed)
 
 
 def marks_retry(marks: QuerySet[Mark]) -> int:

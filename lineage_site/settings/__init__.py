@@ -25,6 +25,9 @@ MEGABYTE = 1024 * 1024
 HEADWATER_ADMIN_TOKEN = os.environ.get("HEADWATER_ADMIN_TOKEN", "")
 HEADWATER_MAX_BODY_BYTES = environment.number("HEADWATER_MAX_BODY_MB", 64) * MEGABYTE
 HEADWATER_MAX_BATCH_EVENTS = environment.number("HEADWATER_MAX_BATCH_EVENTS", 10_000)
+HEADWATER_MAX_BACKLOG = environment.number("HEADWATER_MAX_BACKLOG", 2_000_000)
+HEADWATER_QUERY_SECONDS = environment.number("HEADWATER_QUERY_SECONDS", 30)
+HEADWATER_WORK_SECONDS = environment.number("HEADWATER_WORK_SECONDS", 300)
 HEADWATER_STALE_OUTPUT_DAYS = environment.number("HEADWATER_STALE_OUTPUT_DAYS", 30)
 HEADWATER_TIME_ZONE = environment.time_zone("HEADWATER_TIME_ZONE")
 HEADWATER_SWEEP_SECONDS = environment.number("HEADWATER_SWEEP_SECONDS", 5)
@@ -85,6 +88,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "apps.api.deadlines.QueryDeadline",
 ]
 
 ROOT_URLCONF = "lineage_site.urls"

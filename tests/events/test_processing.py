@@ -67,6 +67,17 @@ def test_a_batch_is_bounded_in_bytes_but_always_takes_one_event(api, monkeypatch
     assert (services.project_batch(), Pending.objects.count()) == (1, 2)
 
 
+def test_a_large_event_is_a_batch_of_its_own_and_calls_a_worker_for_the_rest(api, monkeypatch):
+    calls = []
+    monkeypatch.setattr(waking, "call", lambda task: calls.append((task, Pending.objects.count())))
+    large = run_event("large", 0, "a", "x") | {"padding": "x" * services.LARGE_EVENT}
+    api.send([THREE[0], large, THREE[1]], BATCH)
+    assert services.project_batch() == 2
+    api.send(THREE[2])
+    assert (services.project_batch(), Pending.objects.get().event.name) == (1, "two")
+    assert (waking.PROJECT, 1) in calls
+
+
 def test_the_sweep_finds_work_that_no_call_announced(api, monkeypatch):
     monkeypatch.setattr(tasks, "SLICE_SECONDS", 60)
     api.send(THREE, BATCH)

@@ -14,8 +14,10 @@ class Scripted(BaseHTTPRequestHandler):
     def answer(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         self.server.requests.append((self.path, self.headers, body))
-        status, reply = self.server.replies.pop(0)
+        status, reply, *headers = self.server.replies.pop(0)
         self.send_response(status)
+        for header in headers:
+            self.send_header(*header)
         self.end_headers()
         self.wfile.write(reply if isinstance(reply, bytes) else json.dumps(reply).encode())
 
@@ -42,6 +44,18 @@ def test_a_batch_is_gzipped_and_sent_again_after_a_503(stub):
     for path, headers, body in stub.requests:
         assert (path, headers["Content-Encoding"]) == ("/api/v1/lineage/batch", "gzip")
         assert json.loads(gzip.decompress(body)) == [{"a": 1}, {}]
+
+
+def test_events_wait_for_as_long_as_the_server_asks_but_not_for_ever(stub, monkeypatch, capsys):
+    later = (503, {"error": "Events are waiting.", "field": None}, ("Retry-After", "0"))
+    stub.replies = [later] * 30 + [(200, {"status": "success"})]
+    assert Client(stub.url, "secret").send_batch([b"{}"]) == {"status": "success"}
+    assert capsys.readouterr().err.count("Events are waiting.") == 1
+
+    monkeypatch.setattr(client_module, "PATIENCE_SECONDS", 0)
+    stub.replies = [later] * 30
+    with pytest.raises(ClientError, match="Events are waiting"):
+        Client(stub.url, "secret").send_event(b"{}")
 
 
 @pytest.mark.parametrize(

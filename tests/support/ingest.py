@@ -1,11 +1,12 @@
 """Events in and JSON out, through the real routes and Postgres, with the workers' part done in process."""
 
 import json
+import math
 
 import pytest
 from django.test import Client
 
-from apps.events import services
+from apps.events import backlog, services
 from apps.events.models import Reject
 from apps.lineage.models import Mark
 
@@ -42,6 +43,12 @@ class Api(Client):
         """The graph as {"a>x": evidence}."""
         rows = self.edge_rows(**parameters)
         return {f"{row['source']['name']}>{row['target']['name']}": row["evidence"] for row in rows}
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_look_at_the_backlog():
+    """It goes by the clock, and so would make counts of queries vary. Its own tests make a new gauge."""
+    backlog._gauge._next_look = math.inf
 
 
 @pytest.fixture

@@ -15,7 +15,9 @@ NOT_ENTERED = {
         catalog_hidden lineage_evidence lineage_hiddenevidence lineage_checkpoint lineage_createdtable
         lineage_parsedsql lineage_reliance events_reject
     """,
-    "a server's own bookkeeping": "events_dictionary events_pending events_refusal events_replay events_tally lineage_mark",
+    "a server's own bookkeeping": """
+        events_attempt events_dictionary events_pending events_refusal events_replay events_tally lineage_mark
+    """,
 }
 WORKED_OUT_AGAIN = {"id", "upstream_id", "downstream_id"}
 

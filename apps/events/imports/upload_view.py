@@ -17,6 +17,7 @@ from rest_framework.views import APIView
 
 from apps.accounts.permissions import CanIngestWithin, caller_namespaces
 from apps.api.errors import Error
+from apps.events import backlog
 from apps.events.confinement import OutsideNamespaces
 from apps.events.imports.services import ImportSummary, upload_import
 from apps.formats.definitions.contract import BadOption, Options, Unusable
@@ -91,10 +92,11 @@ class UploadView(InMemoryUploads):
         operation_id="import_files",
         tags=["ingest"],
         request={"multipart/form-data": ImportForm},
-        responses={200: ImportSummary, 400: Error, 413: Error},
+        responses={200: ImportSummary, 400: Error, 413: Error, 503: Error},
     )
     def post(self, request: Request) -> Response:
         """Reads definitions and events as `headwater import` does. Only events are kept."""
+        backlog.refuse_if_full()
         return self.answer(request, partial(upload_import, namespaces=caller_namespaces(request)))
 
     def answer(self, request: Request, act: Callable[[Upload, Options], object]) -> Response:

@@ -1,4 +1,5 @@
 import apps.api.tallies
+import apps.api.unlogged
 import django.db.models.deletion
 import django.db.models.functions.datetime
 from django.db import migrations, models
@@ -67,9 +68,25 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Attempt',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('queue', models.TextField()),
+                ('subjects', models.JSONField(help_text='The ids of suspects. Null for an ordinary batch.', null=True)),
+                ('deaths', models.IntegerField(help_text='How many workers in a row were lost with these in hand.')),
+                ('worker', models.TextField(help_text='Its host and process id.', null=True)),
+                ('backend', models.IntegerField(help_text="Postgres's process, while a worker has this in hand.", null=True)),
+                ('started_at', models.DateTimeField(null=True)),
+            ],
+            options={
+                'constraints': [apps.api.unlogged.Unlogged(name='attempt_unlogged')],
+            },
+        ),
+        migrations.CreateModel(
             name='Pending',
             fields=[
                 ('event', models.OneToOneField(db_constraint=False, on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='pending', serialize=False, to='events.event')),
+                ('is_new', models.BooleanField(db_default=False, help_text='Not queued again by a replay or a retry.')),
                 ('queued_at', models.DateTimeField(db_default=django.db.models.functions.datetime.Now())),
                 ('size', models.IntegerField()),
             ],
