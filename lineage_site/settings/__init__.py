@@ -119,7 +119,7 @@ WHITENOISE_IMMUTABLE_FILE_TEST = r"/explorer/assets/"
 
 REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["apps.api.rendering.JSONRenderer"],
-    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_PARSER_CLASSES": ["apps.api.parsing.JSONParser"],
     "DEFAULT_SCHEMA_CLASS": "apps.api.schema.AutoSchema",
     "DEFAULT_PERMISSION_CLASSES": ["apps.accounts.permissions.CanRead"],
     "DEFAULT_AUTHENTICATION_CLASSES": [
