@@ -5,6 +5,7 @@ from typing import Any
 from django.db import models
 
 from apps.core import ids
+from apps.formats.redaction import redact_text
 
 
 class Switch(models.Model):
@@ -55,6 +56,7 @@ class Waiver(models.Model):
         return f"{self.upstream_name} → {self.downstream_name}"
 
     def save(self, *args: Any, **kwargs: Any) -> None:
+        self.note = redact_text(self.note)
         self.upstream_id = ids.job_id(self.upstream_namespace, self.upstream_name)
         self.downstream_id = ids.job_id(self.downstream_namespace, self.downstream_name)
         self.id = ids.id_of(self.upstream_id, self.downstream_id)

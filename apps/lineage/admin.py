@@ -13,6 +13,7 @@ from apps.api.admin_tables import RetryAdmin
 from apps.catalog.models import Dataset, Job
 from apps.core import ids, naming
 from apps.core.vocabulary import Ref
+from apps.formats.redaction import redact_text
 from apps.lineage.models import ManualEdge, Mark
 from apps.lineage.services import manual_edge_changed, marks_retry
 
@@ -42,6 +43,14 @@ class ManualEdgeForm(forms.ModelForm[ManualEdge]):
             "target_name": _one_line("finance/orders"),
             "note": forms.Textarea({"rows": 3, "class": "name-input"}),
         }
+
+    def clean(self) -> dict[str, Any]:
+        """A password in a pasted address is taken out, as it is from events."""
+        super().clean()
+        for field, value in self.cleaned_data.items():
+            if isinstance(value, str):
+                self.cleaned_data[field] = redact_text(value, "note" if field == "note" else "name")
+        return self.cleaned_data
 
 
 @admin.register(ManualEdge)
