@@ -2,10 +2,9 @@
 
 import re
 from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from typing import Any
 
-from dateutil.parser import isoparse
+from dateutil.parser import isoparse, parse
 
 from apps.core.ids import DAWN, DUSK
 from apps.core.vocabulary import Ref
@@ -17,7 +16,14 @@ _ZONE_ID = re.compile(r"\[[\w/+-]+\]$")
 _SPACED_ZONE = re.compile(r"\s+(?=[+-]\d\d(:?\d\d)?$|Z$)")
 _UTC_NAME = re.compile(r"\s*(UTC|GMT)$")
 _WITH_ZONE_OFFSET = re.compile(r".*\d(Z|[+-]\d\d:?\d\d)\[")
-_MAIL_DATE = re.compile(r"(\w{3}, )?\d\d? [A-Za-z]{3} \d{4} \d\d:\d\d(:\d\d)? (GMT|UTC?|Z|[+-]\d{4})")
+_NAME_AFTER_OFFSET = re.compile(r"(?<=\d[+-]00:00)Z$|(?<= [+-]\d{4}) [A-Z]{3,5}$")
+_MONTH = r"(?:JAN|FEB|MAR|APR|MAY|JUN|JUL|AUG|SEP|OCT|NOV|DEC)[A-Z]{0,6}"
+_CLOCK = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:\s[AP]M)?(?: (?:GMT|UTC?|Z|[+-]\d\d:?\d\d))?"
+_WITH_MONTH_NAME = re.compile(
+    rf"(?:[A-Z]{{3,9}},? )?(?:\d\d?[ -]{_MONTH}[ -]|{_MONTH} +\d\d?,? )"
+    rf"(?:[12]\d{{3}},? {_CLOCK}|{_CLOCK} [12]\d{{3}})"
+)
+_EPOCH_FRACTION = re.compile(r"\d{10}\.\d+")
 
 
 class InvalidEvent(ValueError):
@@ -142,8 +148,12 @@ def _parse_time(spelling: str) -> datetime:
         pass
     if not 10 <= len(spelling) <= 80:
         raise ValueError(spelling)
-    if _MAIL_DATE.fullmatch(spelling):
-        return parsedate_to_datetime(spelling)
+    if _EPOCH_FRACTION.fullmatch(spelling):
+        return _from_epoch(float(spelling))
+    # Go names the zone after its offset, and `isoformat() + "Z"` says UTC twice.
+    spelling = _NAME_AFTER_OFFSET.sub("", spelling)
+    if _WITH_MONTH_NAME.fullmatch(spelling.upper()):
+        return parse(re.sub(r" (GMT|UTC?|Z)\b", " +0000", spelling.upper()))
     if _WITH_ZONE_OFFSET.match(spelling):
         spelling = _ZONE_ID.sub("", spelling)  # Java adds the zone's name: +01:00[Europe/Paris]
     spelling = _SPACED_ZONE.sub("", _UTC_NAME.sub("Z", spelling.upper()))
