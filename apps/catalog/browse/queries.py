@@ -54,7 +54,7 @@ class RunQuery(ListQuery):
     minor = Flag("Also runs of minor jobs. `job`, `parent` and `dataset` imply it.")
     namespace = Text("Only runs of jobs in this namespace.")
     q = Text("Only runs of jobs whose name contains this, in any case.")
-    since = Time("Only runs first seen at or after this time.")
+    since = Time("Only runs first seen at or after this time, or still running and heard from since.")
     until = Time("Only runs first seen before this time.")
 
 

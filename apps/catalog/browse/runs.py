@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Case, Count, F, When, Window
+from django.db.models import Case, Count, F, Q, When, Window
 from django.db.models.lookups import IsNull
 
 from apps.api.database import contains
@@ -46,10 +46,12 @@ def run_list(
         "state": state,
         "parent_id": parent,
         "job__namespace_key": namespace and ids.namespace_id("job", namespace),
-        "seen_at__gte": since,
         "seen_at__lt": until,
     }
     runs = Run.objects.filter(**{column: value for column, value in filters.items() if value})
+    if since:
+        # A streaming job's run may have begun long before.
+        runs = runs.filter(Q(seen_at__gte=since) | Q(state=State.RUNNING, last_at__gte=since))
     if top_level:
         runs = runs.filter(parent=None)
     if q:
@@ -64,7 +66,14 @@ def run_list(
         (runs, hidings.counted(0, shown=True)) if job or parent else hidings.divide(runs, shown=hidden)
     )
     runs, folded = fold(runs, shown=bool(minor or hidden or job or parent or dataset))
-    page, following = pager.page(rows.runs() & runs, descending=True, seen_at=datetime, id=UUID)
+    # Asked for apart, each kind has its index.
+    kinds = [Q(seen_at__gte=since), Q(seen_at__lt=since, state=State.RUNNING)] if since else [Q()]
+    found = [
+        run
+        for kind in kinds
+        for run in pager.window(rows.runs() & runs.filter(kind), descending=True, seen_at=datetime, id=UUID)
+    ]
+    page, following = pager.cut(found, lambda run: (run.seen_at, run.id))
     return RunPage([rows.run_row(run) for run in page], following, folded, apart)
 
 
