@@ -124,6 +124,7 @@ STORING_NOTHING = {
 }
 
 
+@pytest.mark.pitfall("read-only-token")
 def test_a_reader_reaches_no_route_that_stores():
     assert admitted_where_served(token_with("read"), WRITING) == STORING_NOTHING
     assert admitted_where_served(client_of(user_with("viewer")), WRITING) == STORING_NOTHING

@@ -181,6 +181,7 @@ def test_a_cycle_ends(api, ingest):
     assert set(traced(api, "a.v")) == {"a.v>a.v", "a.v>b.v", "b.v>a.v"}
 
 
+@pytest.mark.pitfall("column-identity")
 def test_repeated_runs_add_no_rows(api, ingest):
     def run(minute):
         fields = [{"name": "v"}, {"name": "w", "type": ("int", "text")[minute % 2]}]
@@ -197,6 +198,7 @@ def test_repeated_runs_add_no_rows(api, ingest):
     assert [each["column"] for each in listed(api, "x")] == ["v", "w"]
 
 
+@pytest.mark.pitfall("column-shapes")
 def test_both_shapes_of_transformation_are_kept_with_no_schema(api, ingest):
     old = {
         "inputFields": [use("a.email")],
@@ -217,6 +219,7 @@ def test_both_shapes_of_transformation_are_kept_with_no_schema(api, ingest):
     ]
 
 
+@pytest.mark.pitfall("dropped-column")
 def test_a_column_that_leaves_a_view_closes_its_edges_and_history_keeps_them(api, ingest):
     ingest(
         load(with_columns("view", id=["a.id"], email=["a.email"]), 0),
@@ -249,6 +252,7 @@ def test_the_lineage_facet_gives_columns(api, ingest):
     assert traced(api, "x.count", indirect="false") == {"a.*>x.count": "DIRECT"}
 
 
+@pytest.mark.pitfall("budget")
 def test_a_wide_table_with_many_consumers_takes_a_query_or_two_for_each_level(api, ingest):
     wide = with_columns("hub", **{f"c{n}": [f"raw.c{n}"] for n in range(2000)})
     ingest(load(wide), [load(with_columns(f"user{n}", v=["hub.c0"])) for n in range(60)])

@@ -1,6 +1,8 @@
 import csv
 import io
 
+import pytest
+
 from tests.api.support import dataset_id, job_id, loads, names
 from tests.support.events import dataset, lineage_facet, run_event, run_id
 
@@ -57,6 +59,7 @@ def test_the_csv_has_owners_and_keeps_formulas_as_text(api, ingest):
     assert (row["name"], row["owners"], row["path"]) == ("'=1+1", "'@finance; data", "a > =1+1")
 
 
+@pytest.mark.pitfall("budget")
 def test_a_csv_that_was_cut_says_so(api, ingest):
     ingest(run_event("load", 0, "a", "wxyz"))
     assert "at least 3 more" in as_csv(api, id=dataset_id("a"), limit=2)[-1]["name"]

@@ -84,6 +84,7 @@ def test_what_lies_beyond_a_guess_is_only_possible_and_exact_counts_what_it_hid(
     assert (set(drawn(exact)), exact["hidden_assumed"]) == ({"a>m", "m>y"}, 2)
 
 
+@pytest.mark.pitfall("budget")
 def test_the_budget_keeps_the_nearest_on_both_sides_and_counts_the_rest(ingest, around):
     ingest(loads("far>up", "up>hub"), run_event("fan", 0, ["hub"], [f"d{n}" for n in range(30)]))
     reply = around("hub", limit=5)

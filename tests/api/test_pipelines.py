@@ -60,6 +60,7 @@ def test_tries_and_instances_make_one_node(ingest, graph, tries, expected):
     assert (node["state"], node["instances"], node["attempts"]) == expected
 
 
+@pytest.mark.pitfall("mapped-tasks")
 def test_instances_that_share_a_run_id_are_counted(ingest, graph):
     ingest(task_event("dag", "t", n, instance=n, run="shared") for n in range(3))
     assert graph()["nodes"][0]["instances"] == 3

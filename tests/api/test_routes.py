@@ -1,8 +1,6 @@
 """What holds for every route."""
 
 import re
-from base64 import urlsafe_b64encode
-from urllib.parse import parse_qsl
 
 import jsonschema
 import pytest
@@ -63,24 +61,6 @@ READS = {
 ADDRESSES = {route: address or route for route, (address, _) in READS.items()}
 
 
-def _cursor(text):
-    return urlsafe_b64encode(text.encode()).decode()
-
-
-AWKWARD = [
-    "\0",
-    "9" * 40,
-    "-1",
-    "📦%",
-    "0001-01-01T00:00:00+23:00",
-    "9999-12-31T23:59:59Z",
-    _cursor("[" * 2000),
-    _cursor(f"[{2**63}]"),
-    _cursor(f'["\\u0000", "{run_id(1)}"]'),
-    _cursor(f'["2026-01-01T00:00:00", "{run_id(1)}"]'),
-]
-
-
 def estate(width):
     hub = dataset("hub", schema={"fields": [{"name": "x"}]}, ownership={"owners": [{"name": "data"}]})
     yield dag_start("dag", width, {f"t{n}": ["end"] for n in range(width)}, run=1)
@@ -117,18 +97,6 @@ def test_the_number_of_queries_does_not_grow_with_the_answer(api, ingest, width)
             api.json(address)
         counts[route] = len(queries)
     assert counts == {route: count for route, (_, count) in READS.items()}
-
-
-def test_an_awkward_parameter_is_answered_or_named_but_never_an_error(api, ingest, schema):
-    ingest(estate(1))
-    for route, address in ADDRESSES.items():
-        path, _, query = address.partition("?")
-        given = dict(parse_qsl(query))
-        for parameter in schema["paths"][route]["get"].get("parameters", ()):
-            for value in AWKWARD if parameter["in"] == "query" else ():
-                response = api.get(path, given | {parameter["name"]: value})
-                assert response.status_code in (200, 400, 404), (route, parameter["name"], value)
-                assert response.status_code != 400 or response.json()["field"]
 
 
 @pytest.mark.parametrize(

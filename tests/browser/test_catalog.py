@@ -1,5 +1,6 @@
 """Datasets and jobs, including the names and sizes that break other explorers."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.events import dataset, dataset_event, job_event, job_ref, run_event
@@ -14,6 +15,7 @@ def schema(**types):
     return {"fields": [{"name": name, "type": type} for name, type in types.items()]}
 
 
+@pytest.mark.pitfall("odd-names")
 def test_odd_names_and_documentation_stay_text_and_link_properly(server, open_page):
     table = dataset(TABLE, NAMESPACE, documentation={"description": DOCUMENTATION})
     server.post(run_event(JOB, 0, outputs=[table]))
@@ -38,6 +40,7 @@ def test_odd_names_and_documentation_stay_text_and_link_properly(server, open_pa
     expect(page.get_by_role("table", name="Datasets").locator("tbody tr")).to_contain_text([TABLE])
 
 
+@pytest.mark.pitfall("wide-pages")
 def test_a_table_of_2000_columns_is_folded_searched_whole_and_compared(server, open_page):
     columns = {f"c{number:04}": "int" for number in range(2000)}
     for minute, types in enumerate([columns, columns | {"c1999": "bigint", "added": "text"}]):

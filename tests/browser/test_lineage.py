@@ -3,6 +3,7 @@
 import csv
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.canvas import (
@@ -85,6 +86,7 @@ def test_a_pasted_link_gives_the_same_view(demo_server, open_page):
     assert (places(pasted).keys(), tones(pasted)) == (places(page).keys(), tones(page))
 
 
+@pytest.mark.pitfall("wide-pages")
 def test_800_consumers_fold_behind_a_card_that_can_be_searched(server, open_page):
     estate = Estate(server)
     consumers = [f"report_{index:03}" for index in range(800)]

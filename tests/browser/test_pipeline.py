@@ -3,6 +3,7 @@
 import re
 from itertools import pairwise
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.canvas import Estate, card, click_line, inspector, line, pipeline_page, places
@@ -74,6 +75,7 @@ def test_a_task_opens_into_the_steps_of_its_spark_application(demo_server, open_
     expect(page.locator("[data-kind=job]", has_text="curated_visits")).to_be_attached()
 
 
+@pytest.mark.pitfall("odd-names")
 def test_any_character_may_be_in_a_task_name(server, open_page):
     estate = Estate(server)
     names = ["a>b", "group:x", "100% ?&#=+", "<i>🙂</i>"]

@@ -3,6 +3,7 @@
 import re
 from itertools import pairwise
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.events import dataset, run_event, run_id
@@ -57,6 +58,7 @@ def test_filters_apply_at_once_and_a_pasted_link_restores_them(demo_server, open
     expect(rows.first).to_be_visible()
 
 
+@pytest.mark.pitfall("silent-run")
 def test_a_silent_run_is_no_failure_and_its_page_follows_its_end(server, open_page):
     job = "browser_silent"
     server.post(run_event(job, 0, type="START", run=job))

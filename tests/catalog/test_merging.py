@@ -39,6 +39,7 @@ LIVES = {
 
 
 @pytest.mark.parametrize(("life", "expected"), LIVES.values(), ids=LIVES.keys())
+@pytest.mark.pitfall("late-start")
 def test_a_run_s_state_in_every_order(api, ingest, life, expected):
     for order in permutations(life):
         forget_everything()
@@ -55,6 +56,7 @@ def test_posting_twice_changes_nothing(ingest):
     assert snapshot() == once
 
 
+@pytest.mark.pitfall("parents")
 def test_a_parent_named_on_start_only_is_kept_whenever_it_arrives(api, ingest):
     ingest(run_event("task", 1, type="START", run=1, parent=("dag", 2)), run_event("task", 2, run=1))
     assert api.json(f"/api/runs/{run_id(1)}")["parent"] == run_id(2)
@@ -102,6 +104,7 @@ def test_complete_outranks_a_start_of_the_same_instant(ingest):
     assert RunDataset.objects.get().rows == 9
 
 
+@pytest.mark.pitfall("column-identity")
 def test_what_repeats_is_stored_once(ingest):
     def day(minute, id_type=None):
         schema = {"fields": [{"name": "id", "type": id_type}, {"name": "geo", "fields": [{"name": "lat"}]}]}
@@ -119,6 +122,7 @@ def test_what_repeats_is_stored_once(ingest):
     assert sorted(Column.objects.values_list("path", flat=True)) == ["geo", "geo.lat", "id"]
 
 
+@pytest.mark.pitfall("partitions")
 def test_partition_folders_are_one_dataset_and_are_kept_on_the_run(api, ingest):
     folders = [dataset(f"/lake/sales/day={day:04}", "s3a://bucket") for day in range(1000)]
     ingest(

@@ -162,6 +162,7 @@ def test_a_new_run_reads_only_the_runs_after_its_checkpoint(ingest, monkeypatch,
 
 @pytest.mark.django_db(transaction=True)
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.pitfall("parallel-ingest")
 def test_parallel_senders_and_workers_neither_deadlock_nor_change_the_result(seed):
     chance = random.Random(seed)
     envelopes = [seal(json.dumps(event).encode()) for event in estates.random_events(chance, episodes=50)]

@@ -72,12 +72,14 @@ def post_in_chunks(server, body, **headers):
     return reply
 
 
+@pytest.mark.pitfall("large-events")
 def test_gzip_in_chunks_with_no_length_as_java_sends_it(server):
     headers = {"Content-Encoding": "gzip", "Content-Type": "application/json; charset=UTF-8"}
     assert post_in_chunks(server, gzip.compress(spark_event("chunked", 25), 1), **headers).status_code == 200
     assert sources(server, "chunked", "x") == {"a"}
 
 
+@pytest.mark.pitfall("large-events")
 def test_an_event_just_under_the_limit(server):
     assert server.http.post(f"{server.url}/api/v1/lineage", data=spark_event("large", 63)).status_code == 200
     assert sources(server, "large", "x") == {"a"}

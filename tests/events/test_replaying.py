@@ -39,6 +39,7 @@ def test_starting_queues_nothing_and_the_queue_stays_small_while_pending_counts_
     assert not Replay.objects.exists()
 
 
+@pytest.mark.pitfall("upgrade")
 def test_a_slice_that_was_cut_short_is_queued_again(expected, monkeypatch):
     replay()
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
@@ -83,6 +84,7 @@ def test_rejects_and_events_that_were_still_pending_are_read_too(api, expected):
     assert Run.objects.count() == 11
 
 
+@pytest.mark.pitfall("upgrade")
 def test_a_migration_only_asks_and_the_workers_rebuild(api, expected, django_assert_max_num_queries):
     class Migration(migrations.Migration):
         operations = [REBUILD]

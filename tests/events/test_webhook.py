@@ -149,6 +149,7 @@ def test_a_batch_must_be_an_array_of_bounded_length(api, settings):
 
 
 @pytest.mark.parametrize(("path", "body"), [("/api/v1/lineage", EVENT), (BATCH, [EVENT])])
+@pytest.mark.pitfall("read-only-token")
 def test_only_an_ingest_or_admin_token_may_post(db, client, path, body):
     tokens = {scope: token_issue(Token(name=scope, scope=scope)) for scope in Scope.values} | {
         "unknown": "hw_0"
@@ -160,6 +161,7 @@ def test_only_an_ingest_or_admin_token_may_post(db, client, path, body):
 
 @pytest.mark.parametrize("escape", ["\\u0000", "\\ud800", "\\udc00\\ud800"])
 @pytest.mark.parametrize("path", ["/api/v1/lineage", BATCH])
+@pytest.mark.pitfall("unstorable-text")
 def test_unstorable_characters_are_cleaned_and_the_raw_bytes_kept(api, path, escape):
     facets = {"errorMessage": {"message": "bad", "stackTrace": "at HERE"}, "keyHERE": {}}
     event = run_event(
@@ -179,6 +181,7 @@ def test_nan_from_a_python_producer_is_accepted(api, ingest):
     assert api.edges() == {"a>x": "sole"}
 
 
+@pytest.mark.pitfall("long-text")
 def test_very_long_names_and_texts(api, ingest):
     # Hashes do not compress, so these would not fit in an index on the text itself.
     long = "".join(run_id(number).replace("-", "") for number in range(160))
@@ -191,6 +194,7 @@ def test_very_long_names_and_texts(api, ingest):
 
 
 @pytest.mark.parametrize("odd", ["a@b", "a+b", "a%2Fb", "a?b=c&d", "a b", "a:b::c", "🚀/é", "a#b", "<b>'\""])
+@pytest.mark.pitfall("odd-names")
 def test_any_character_may_be_in_a_name(api, ingest, odd):
     ingest(run_event(odd, 0, [dataset(odd, odd)], "x") | {"job": {"namespace": odd, "name": odd}})
     nodes = api.json("/api/lineage", namespace=odd, name=odd)["nodes"]
@@ -203,6 +207,7 @@ def test_a_namespace_and_a_name_are_never_joined(ingest):
     assert Dataset.objects.count() == 2
 
 
+@pytest.mark.pitfall("empty-names")
 def test_an_empty_dataset_name_sets_the_event_aside_and_every_list_still_loads(api):
     api.send([run_event("bad", 0, ["a", ""], "x"), EVENT], BATCH)
     services.drain()
@@ -212,6 +217,7 @@ def test_an_empty_dataset_name_sets_the_event_aside_and_every_list_still_loads(a
         assert api.json(f"/api/{listing}")["results"]
 
 
+@pytest.mark.pitfall("unknown-producer")
 def test_an_unknown_producer_with_no_schema_url_and_a_free_form_run_id(api, ingest):
     for job in ("first", "second"):
         event = run_event(job, 0, "a", [job], job_facets={"acme": {"tier": 1}})
@@ -221,6 +227,7 @@ def test_an_unknown_producer_with_no_schema_url_and_a_free_form_run_id(api, inge
     assert "acme" in Job.objects.get(namespace=JOBS, name="first").facets
 
 
+@pytest.mark.pitfall("static-events")
 def test_job_and_dataset_events_make_no_run(api, ingest):
     ingest(job_event("view", 0, "a", "x"), dataset_event("b", 0))
     assert (Run.objects.count(), Job.objects.count(), Dataset.objects.count()) == (0, 1, 3)

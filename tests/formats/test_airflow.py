@@ -72,6 +72,7 @@ def test_a_long_chain_in_a_task_tree(api, ingest):
     assert len(pipeline(api, JOBS, "dag")["edges"]) == 399
 
 
+@pytest.mark.pitfall("mapped-tasks")
 def test_two_chained_mapped_tasks_are_one_node_each(api, ingest):
     facet = {"tasks": {"t": {"downstream_task_ids": ["u"]}, "u": {}}}
     ingest(run_event("dag", 0, type="START", run=1, job_facets={"airflow": facet}))

@@ -195,6 +195,7 @@ def test_sql_comes_from_a_file_of_the_project_which_is_then_no_job():
     assert set(found.events) == {"p", "sql/other"}
 
 
+@pytest.mark.pitfall("passwords")
 def test_no_password_leaves_the_importer():
     nodes = [
         read("a", "SELECT * FROM dblink('${X}', '${API_TOKEN}', '${Y}') t", variables_active=True),

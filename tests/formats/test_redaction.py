@@ -81,6 +81,7 @@ INNOCENT = [
 
 
 @pytest.mark.parametrize("facet", SECRETS, ids=str)
+@pytest.mark.pitfall("passwords")
 def test_a_credential_is_removed(facet):
     facet = deepcopy(facet)
     assert redact(facet)

@@ -27,6 +27,7 @@ def walk(api, name, **parameters):
     return "".join(sorted(node["name"] for node in reply["nodes"])), reply["hidden_edges"]
 
 
+@pytest.mark.pitfall("hidden-job")
 def test_traversal_stops_at_the_hidden_middle_job_of_a_chain_and_says_so(api, ingest):
     ingest(CHAIN)
     hide(api, "job", "2")

@@ -42,6 +42,7 @@ def downstream(api, name, **parameters):
     return {node["name"]: node["namespace"] for node in nodes}
 
 
+@pytest.mark.pitfall("alias-rule")
 def test_a_rule_joins_two_spellings_of_a_host_in_history_and_from_then_on(api, ingest, two_hosts, submit):
     assert downstream(api, "s.a") == {"s.a": DB, "s.t": DB}
     submit("aliasrule/add/", RULE)

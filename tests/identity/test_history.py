@@ -32,6 +32,7 @@ from tests.support.ingest import Api
 from tests.support.snapshot import forget_everything
 
 
+@pytest.mark.pitfall("symlink")
 def test_a_symlink_joins_edges_built_on_a_path_and_on_a_table(api, ingest):
     ingest(run_event("load", 1, ["a"], [path("w/t")]), run_event("report", 2, [table("db.t")], ["x"]))
     ingest(run_event("load", 3, ["b"], [path("w/t")]))
@@ -51,6 +52,7 @@ def test_a_job_that_changes_from_path_to_table_keeps_its_edge(api, ingest):
     assert [item["first_seen"] for item in api.json(f"/api/edges/{edge['id']}")["items"]] == [at(1)]
 
 
+@pytest.mark.pitfall("partitions")
 def test_a_thousand_partition_folders_are_their_table(api, ingest):
     days = [f"day={day:04}" for day in range(1000)]
     ingest(run_event("load", 1, ["a"], [path("w/t", of="db.t")]))
@@ -59,6 +61,7 @@ def test_a_thousand_partition_folders_are_their_table(api, ingest):
     assert api.json(f"/api/runs/{run_id(('report', 2))}")["datasets"][0]["partitions"] == days
 
 
+@pytest.mark.pitfall("quoted-names")
 def test_a_quoted_table_stays_distinct_and_an_unquoted_one_folds(api, ingest):
     def reads(job, name, sql):
         return run_event(

@@ -6785,7 +6785,7 @@ export interface operations {
                 q?: string;
                 /** @description With `dataset`: only those that read, wrote or dropped it. */
                 role?: "read" | "write" | "drop";
-                /** @description Only runs first seen at or after this time. */
+                /** @description Only runs first seen at or after this time, or still running and heard from since. */
                 since?: string;
                 /** @description Only runs in this state. */
                 state?: "running" | "succeeded" | "failed" | "aborted" | "skipped" | "upstream_failed";

@@ -1,0 +1,1 @@
+"""Fuzzers for the readers and the API. See docs/development.md."""
