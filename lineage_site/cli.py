@@ -19,6 +19,7 @@ LAZY_COMMANDS = {
     "export-cypher": "lineage_site.exporting:export_command",
     "export-dolphinscheduler": "lineage_site.exporting_workflows:export_command",
     "import": "lineage_site.importing.command:import_command",
+    "prune": "lineage_site.pruning:prune_command",
     "report": "lineage_site.waiting:report_command",
     "restore": "lineage_site.backing_up:restore_command",
     "wait": "lineage_site.waiting:wait_command",

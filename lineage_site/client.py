@@ -124,6 +124,13 @@ class Client:
         """Starts a rebuild, and returns the number of events that it covers."""
         return int(self._request("POST", "/api/replay")["events"])
 
+    def prune(self, request: Mapping[str, Any]) -> dict[str, Any]:
+        """Starts a pass of retention, and returns its first report."""
+        return self._request("POST", "/api/prune", json=request)
+
+    def prune_report(self, id: int) -> dict[str, Any]:
+        return self._request("GET", f"/api/prune/{id}")
+
     def wait_until_idle(
         self, on_status: Callable[[dict[str, Any]], object] | None = None, timeout: float | None = None
     ) -> dict[str, Any]:

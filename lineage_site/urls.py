@@ -6,6 +6,7 @@ urlpatterns = [
     path("", include("apps.events.browse.urls")),
     path("", include("apps.marquez.urls")),
     path("", include("apps.dolphinscheduler.urls")),
+    path("", include("apps.retention.urls")),
     path("", include("apps.identity.urls")),
     path("", include("apps.hiding.urls")),
     path("", include("apps.transfer.urls")),

@@ -72,7 +72,7 @@ def put_route(permission: Any) -> Callable[[Callable[..., Any]], View]:
 
         @wraps(function)
         def handle(request: Request, /) -> HttpResponseBase:
-            return Response(function(request, _body(request, types["body"])))
+            return Response(function(request, body_of(request, types["body"])))
 
         view: Any = api_view(["PUT"])(permission_classes([permission])(handle))
         view.cls.content_negotiation_class = OneFormat
@@ -86,7 +86,7 @@ def put_route(permission: Any) -> Callable[[Callable[..., Any]], View]:
     return decorate
 
 
-def _body(request: Request, kind: type) -> Any:
+def body_of(request: Request, kind: type) -> Any:
     text = request._request.read(MAX_BODY_BYTES + 1)
     if len(text) > MAX_BODY_BYTES:
         raise ParseError(f"The body may be at most {MAX_BODY_BYTES:,} bytes.")

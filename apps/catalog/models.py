@@ -49,6 +49,12 @@ class Document(models.Model):
     body = models.JSONField()
 
 
+class Orphan(models.Model):
+    """A document to which retention has found no reference yet. Whoever uses it deletes this row."""
+
+    id = models.UUIDField(primary_key=True)
+
+
 class Namespace(models.Model):
     id = models.UUIDField(primary_key=True)
     kind = models.TextField(choices=[("dataset", "dataset"), ("job", "job")])

@@ -46,15 +46,27 @@ def documents(wanted: Collection[UUID]) -> dict[UUID, str]:
         return dict(cursor.fetchall())
 
 
+# Documents are the first rows that a batch takes, so these locks come in one order for everyone.
+_SPARE = """
+    WITH spared AS (DELETE FROM catalog_orphan WHERE id = ANY(ARRAY(
+        SELECT id FROM catalog_orphan WHERE id = ANY(%(ids)s::uuid[]) ORDER BY id FOR UPDATE
+    )))
+"""
+
+
 def unknown(table: str, rows: Sequence[R]) -> list[R]:
-    """The rows whose id is not in the table. Asking first spares sending large rows that repeat."""
+    """The rows whose id is not in the table. Asking first spares sending large rows that repeat.
+
+    A document that is asked for is about to be referred to, so retention is told to leave it.
+    """
     if not rows:
         return []
     with connection.cursor() as cursor:
         cursor.execute(
-            "SELECT place FROM unnest(%s::uuid[]) WITH ORDINALITY given (id, place)"
+            (_SPARE if table == "catalog_document" else "")
+            + "SELECT place FROM unnest(%(ids)s::uuid[]) WITH ORDINALITY given (id, place)"
             f" WHERE (SELECT true FROM {table} WHERE id = given.id) IS NULL",
-            [uuid_array(map(attrgetter("id"), rows))],
+            {"ids": uuid_array(map(attrgetter("id"), rows))},
         )
         return [rows[place - 1] for (place,) in cursor.fetchall()]
 

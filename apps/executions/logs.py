@@ -11,6 +11,7 @@ from apps.events.models import Event
 from apps.executions.replies import RunLog
 from apps.formats import decoding, values
 from apps.formats.execution_facets import LOG
+from apps.formats.expired_logs import former_digest
 
 MAX_ANCESTORS = 10
 
@@ -50,10 +51,12 @@ def event_of(execution: dict[str, Any]) -> UUID | None:
 
 
 def log_facets(digests: Iterable[UUID]) -> dict[UUID, Any]:
-    return {
+    """Those whose event is kept, and still has its text."""
+    found = {
         event.digest: values.mapping(decoding.decode(log.event_json(event)), "run", "facets", LOG)
         for event in Event.objects.filter(digest__in=list(digests))
     }
+    return {digest: facet for digest, facet in found.items() if not former_digest(facet)}
 
 
 def lines_of(facet: Any) -> list[str]:

@@ -10,6 +10,7 @@ from apps.core import ids
 from apps.core.facts import Header
 from apps.core.vocabulary import EventKind
 from apps.formats import decoding, graph_event, values
+from apps.formats.expired_logs import LOG, former_digest
 from apps.formats.redaction import redact
 from apps.formats.screening import may_hold_credentials
 from apps.formats.values import InvalidEvent
@@ -35,7 +36,8 @@ def seal(body: bytes) -> Envelope:
     header = read_header(event)
     if header.kind is EventKind.GRAPH:
         graph_event.read_graph(event, header.subject)  # Its senders can act on a 400, unlike most producers.
-    return Envelope(header, ids.digest(canonical or ids.canonical_json(event)), body)
+    former = former_digest(values.at(event, "run", "facets", LOG))
+    return Envelope(header, former or ids.digest(canonical or ids.canonical_json(event)), body)
 
 
 def read_header(event: dict[str, Any]) -> Header:

@@ -13,6 +13,9 @@ from lineage_site.settings.access import *  # noqa: F403
 from lineage_site.settings.hosting import *  # noqa: F403
 from lineage_site.settings.logs import LOGGING as LOGGING
 from lineage_site.settings.openapi import SPECTACULAR_SETTINGS as SPECTACULAR_SETTINGS
+from lineage_site.settings.retention import HEADWATER_KEEP_EVENTS_DAYS as HEADWATER_KEEP_EVENTS_DAYS
+from lineage_site.settings.retention import HEADWATER_KEEP_LOGS_DAYS as HEADWATER_KEEP_LOGS_DAYS
+from lineage_site.settings.retention import HEADWATER_KEEP_RUNS_DAYS as HEADWATER_KEEP_RUNS_DAYS
 
 django_stubs_ext.monkeypatch()
 
@@ -72,6 +75,7 @@ INSTALLED_APPS = [
     "apps.identity",
     "apps.dependencies",
     "apps.events",
+    "apps.retention",
     "apps.dolphinscheduler",
     "apps.hiding",
     "apps.explorer",
@@ -144,5 +148,10 @@ CELERY_BEAT_SCHEDULE = {
         "task": "headwater.sweep",
         "schedule": HEADWATER_SWEEP_SECONDS,
         "options": {"expires": HEADWATER_SWEEP_SECONDS},
-    }
+    },
+    "prune": {
+        "task": "headwater.prune",
+        "schedule": HEADWATER_SWEEP_SECONDS,
+        "options": {"expires": HEADWATER_SWEEP_SECONDS},
+    },
 }

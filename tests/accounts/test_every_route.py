@@ -175,7 +175,7 @@ REQUESTS = {
         "PUT /api/readiness/report",
     ],
     "edit": ["PUT /api/dependencies/switch", "PUT /api/dependencies/waiver"],
-    "administer": ["POST /api/replay"],
+    "administer": ["POST /api/replay", "POST /api/prune", "GET /api/prune"],
 }
 MATRIX = {
     "anonymous": "status read own",

@@ -11,7 +11,7 @@ def test_help_lists_the_commands():
     names = [line.split()[0] for line in listed.splitlines() if line[2:3].strip()]
     assert names == [
         *("backup", "check", "consume", "doctor", "export", "export-cypher", "export-dolphinscheduler"),
-        *("import", "manage", "replay", "report", "restore", "sweep", "up", "wait", "web", "worker"),
+        *("import", "manage", "prune", "replay", "report", "restore", "sweep", "up", "wait", "web", "worker"),
     ]
 
 
@@ -47,3 +47,8 @@ def test_replay_waits_for_the_rebuild(server):
     result = headwater("replay", "--data-dir", server.data_dir)
     assert result.stdout.startswith(f"Replayed {events:,} event"), result.stderr
     assert server.get("/api/status")["pending"] == 0
+
+
+def test_prune_has_the_workers_say_what_would_go(server):
+    result = headwater("prune", "--dry-run", "--runs-days", "36500", "--data-dir", server.data_dir)
+    assert "Would delete:\n  0 events\n" in result.stdout, result.stderr

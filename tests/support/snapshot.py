@@ -14,6 +14,7 @@ DERIVED = [
 ]
 OTHERS = [
     "catalog_document",
+    "catalog_orphan",
     "lineage_createdtable",
     "lineage_parsedsql",
     "lineage_reliance",

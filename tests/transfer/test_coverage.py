@@ -18,6 +18,7 @@ NOT_ENTERED = {
     "a server's own bookkeeping": """
         events_attempt events_dictionary events_pending events_refusal events_replay events_tally lineage_mark
     """,
+    "how far retention has got": "catalog_orphan retention_prune retention_pretended",
 }
 WORKED_OUT_AGAIN = {"id", "upstream_id", "downstream_id"}
 

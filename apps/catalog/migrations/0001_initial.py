@@ -55,6 +55,12 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Orphan',
+            fields=[
+                ('id', models.UUIDField(primary_key=True, serialize=False)),
+            ],
+        ),
+        migrations.CreateModel(
             name='Dataset',
             fields=[
                 ('id', models.UUIDField(primary_key=True, serialize=False)),

@@ -19,7 +19,8 @@ MAX_BYTES = 128 * 1024 * 1024
 
 def run_facets(run: Run) -> RunFacets:
     uses = list(RunDataset.objects.filter(run_id=run.id).exclude(facets={}).order_by("role", "dataset_id"))
-    events = _events([*run.facets.values(), *(stamp for use in uses for stamp in use.facets.values())])
+    stamps = [*run.facets.values(), *(stamp for use in uses for stamp in use.facets.values())]
+    events, kept = _events(stamps)
     datasets = rows.dataset_refs(use.dataset_id for use in uses)
     sent = _dataset_facets(events, run.job_id)
     own = {
@@ -37,20 +38,22 @@ def run_facets(run: Run) -> RunFacets:
         }
         if facets and use.dataset_id in datasets:
             results.append(RunDatasetFacets(datasets[use.dataset_id], Role(use.role), facets))
-    known = len(run.facets) + sum(len(use.facets) for use in uses)
-    return RunFacets(own, results, omitted=known - len(own) - sum(len(each.facets) for each in results))
+    omitted = len(stamps) - len(own) - sum(len(each.facets) for each in results)
+    return RunFacets(own, results, omitted, expired=sum(ids.stamp_event(each) not in kept for each in stamps))
 
 
-def _events(stamps: Iterable[str]) -> dict[UUID, Any]:
-    """By digest, smallest first, as many as fit."""
+def _events(stamps: Iterable[str]) -> tuple[dict[UUID, Any], set[UUID]]:
+    """By digest, smallest first, as many as fit; and the digests of all that are still stored."""
     wanted = Event.objects.filter(digest__in={ids.stamp_event(stamp) for stamp in stamps})
     fitting, total = [], 0
-    for id, size in wanted.order_by("size").values_list("id", "size"):
+    stored = list(wanted.order_by("size").values_list("id", "size", "digest"))
+    for id, size, _ in stored:
         if (total := total + size) <= MAX_BYTES:
             fitting.append(id)
-    return {
+    read = {
         event.digest: decoding.decode(log.event_json(event)) for event in Event.objects.filter(id__in=fitting)
     }
+    return read, {digest for _, _, digest in stored}
 
 
 def _dataset_facets(events: dict[UUID, Any], job: UUID) -> dict[tuple[UUID, str, UUID], dict[str, Any]]:

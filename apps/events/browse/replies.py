@@ -117,8 +117,12 @@ class RunDatasetFacets(Struct):
 
 
 class RunFacets(Struct):
-    """The latest value of each facet. `omitted` counts those whose event is gone, or that were not read."""
+    """The latest value of each facet. `omitted` counts those that are not shown.
+
+    Of those, `expired` went with events that retention deleted, and the rest were too large to read.
+    """
 
     facets: dict[str, Any]
     datasets: list[RunDatasetFacets]
     omitted: int
+    expired: int

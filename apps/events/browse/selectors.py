@@ -101,7 +101,7 @@ def failed_derivation_list(pager: Pager) -> replies.FailedDerivationPage:
 def _find(events: QuerySet[Event], digest: UUID) -> Event:
     event = events.filter(digest=digest).first()
     if event is None:
-        raise NotFound(f"There is no event with the digest {digest}.")
+        raise NotFound(f"There is no event with the digest {digest}. Retention may have deleted it.")
     return event
 
 

@@ -135,8 +135,10 @@ def scopes(owners: Collection[UUID]) -> list[Scope]:
     )
 
 
-def pasts(wanted: Collection[Scope]) -> dict[UUID, Past]:
-    """The runs and definitions of each scope."""
+def pasts(
+    wanted: Collection[Scope], runs: str = "catalog_run", definitions: str = "catalog_definition"
+) -> dict[UUID, Past]:
+    """The runs and definitions of each scope. Retention gives SQL for a part of each table."""
     found = {scope.owner: Past(scope.owner) for scope in wanted}
     if not found:
         return found
@@ -145,7 +147,7 @@ def pasts(wanted: Collection[Scope]) -> dict[UUID, Past]:
         _OwnedRun,
         f"""
         SELECT speaker.owner, {_RUN_COLUMNS}, {_HOMES} FROM ({_SPEAKERS}) speaker, LATERAL (
-            SELECT * FROM catalog_run
+            SELECT * FROM {runs} own
             WHERE job_id = speaker.job AND seen_at > coalesce(speaker.after, '-infinity') OFFSET 0
         ) run, {_SIGHTINGS}
         WHERE coalesce(run.first_at, script.first_at) IS NOT NULL
@@ -161,7 +163,7 @@ def pasts(wanted: Collection[Scope]) -> dict[UUID, Past]:
         _OwnedDefinition,
         f"""
         SELECT speaker.owner, definition.* FROM ({_SPEAKERS}) speaker, LATERAL (
-            SELECT * FROM catalog_definition
+            SELECT * FROM {definitions} own
             WHERE owner_id = speaker.job AND at > coalesce(speaker.after, '-infinity') OFFSET 0
         ) definition
         WHERE NOT definition.is_graph OR (speaker.has_graph AND speaker.job = speaker.owner)

@@ -19,7 +19,10 @@ class _Removal(Struct):
 
 
 def add_removals(
-    wanted: Collection[Scope], loaded: Mapping[UUID, Past], earlier_homes: Mapping[UUID, set[Home]]
+    wanted: Collection[Scope],
+    loaded: Mapping[UUID, Past],
+    earlier_homes: Mapping[UUID, set[Home]],
+    definitions: str = "catalog_definition",
 ) -> None:
     """Finds the definitions that lack a task.
 
@@ -42,7 +45,7 @@ def add_removals(
         given += [window | msgspec.structs.asdict(home) for home in homes]
     if not given:
         return
-    sql = """
+    sql = f"""
         SELECT DISTINCT ON (home.owner, definition.at, home.job, home.parent, home.is_task)
             home.owner, definition.at, to_json(home) AS home
         FROM json_to_recordset(%s::json)
@@ -52,7 +55,7 @@ def add_removals(
                 UNION SELECT home.parent WHERE home.is_task
             ) pipeline,
             LATERAL (
-                SELECT at, stamp, document_id FROM catalog_definition
+                SELECT at, stamp, document_id FROM {definitions} each
                 WHERE owner_id = pipeline.id AND is_graph AND at >= home.since OFFSET 0
             ) definition
         WHERE CASE
@@ -66,14 +69,14 @@ def add_removals(
             )
             ELSE EXISTS (
                 SELECT FROM catalog_pipelinenode WHERE job_id = home.job AND version_id = (
-                    SELECT document_id FROM catalog_definition
+                    SELECT document_id FROM {definitions} each
                     WHERE owner_id = pipeline.id AND is_graph
                       AND (at, stamp) < (definition.at, definition.stamp)
                     ORDER BY at DESC, stamp DESC LIMIT 1
                 )
             ) AND NOT EXISTS (
                 SELECT FROM catalog_pipelinenode node WHERE job_id = home.job AND version_id = (
-                    SELECT document_id FROM catalog_definition
+                    SELECT document_id FROM {definitions} each
                     WHERE owner_id = node.pipeline_id AND is_graph AND at <= definition.at
                     ORDER BY at DESC, stamp DESC LIMIT 1
                 )

@@ -803,6 +803,41 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/prune": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The latest pass, whether it was scheduled or asked for. */
+        get: operations["latest_prune"];
+        put?: never;
+        /** @description Has the workers delete the old events, runs and logs that the graph does not need. */
+        post: operations["prune"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/prune/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description One of the last 50 passes. It has ended once `finished_at` is set. */
+        get: operations["prune_report"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/readiness": {
         parameters: {
             query?: never;
@@ -3073,6 +3108,12 @@ export interface components {
             last_seen: string | null;
             placeholder: boolean;
         };
+        /** KeptRuns */
+        KeptRuns: {
+            reason: components["schemas"]["Why"];
+            description: string;
+            runs: number;
+        };
         /**
          * Lineage
          * @description `truncated` means that the node limit was reached, and `omitted` counts the nearest nodes left out.
@@ -3852,6 +3893,52 @@ export interface components {
             /** @default  */
             file: string;
         };
+        /**
+         * PruneReport
+         * @description A pass, so far or in the end. In a dry run, `deleted` is what would go.
+         *
+         *     `kept` counts runs that are past the age. `problems` names the first of what could not be judged, and was
+         *     kept whole.
+         */
+        PruneReport: {
+            id: number;
+            started_at: string;
+            finished_at: string | null;
+            scheduled: boolean;
+            dry_run: boolean;
+            events_days: number | null;
+            runs_days: number | null;
+            logs_days: number | null;
+            deleted: components["schemas"]["Pruned"];
+            kept: components["schemas"]["KeptRuns"][];
+            problems: string[];
+            problem_count: number;
+        };
+        /**
+         * PruneRequest
+         * @description An age that is left out is the server's setting.
+         */
+        PruneRequest: {
+            /** @default null */
+            events_days: number | null;
+            /** @default null */
+            runs_days: number | null;
+            /** @default null */
+            logs_days: number | null;
+            /** @default false */
+            dry_run: boolean;
+        };
+        /**
+         * Pruned
+         * @description `logs` were taken out of events that stay. `event_bytes` is what the log shrank by, as stored.
+         */
+        Pruned: {
+            events: number;
+            runs: number;
+            logs: number;
+            documents: number;
+            event_bytes: number;
+        };
         /** QualityResult */
         QualityResult: {
             run: components["schemas"]["RunRow"];
@@ -4155,12 +4242,15 @@ export interface components {
         };
         /**
          * RunFacets
-         * @description The latest value of each facet. `omitted` counts those whose event is gone, or that were not read.
+         * @description The latest value of each facet. `omitted` counts those that are not shown.
+         *
+         *     Of those, `expired` went with events that retention deleted, and the rest were too large to read.
          */
         RunFacets: {
             facets: Record<string, never>;
             datasets: components["schemas"]["RunDatasetFacets"][];
             omitted: number;
+            expired: number;
         };
         /**
          * RunFailure
@@ -4600,6 +4690,12 @@ export interface components {
             author: string;
             at: string;
         };
+        /**
+         * Why
+         * @description Why old runs are kept.
+         * @enum {unknown}
+         */
+        Why: "catalog" | "derivation" | "evidence" | "first_or_last" | "recent" | "unprocessed";
         /**
          * Window
          * @description From `start` up to, but without, `end`. `label` names it as the clocks of `time_zone` would.
@@ -6539,6 +6635,120 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PipelineGraph"];
+                };
+            };
+            /** @description An error. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    latest_prune: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PruneReport"];
+                };
+            };
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description An error. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    prune: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PruneRequest"];
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PruneReport"];
+                };
+            };
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description An error. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    prune_report: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PruneReport"];
                 };
             };
             /** @description An error. */

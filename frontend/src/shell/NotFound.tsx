@@ -26,6 +26,7 @@ export function NotFound({ noun = "page" }: { noun?: string }) {
         }
       >
         The link may be incomplete, or come from another Headwater server.
+        {(noun === "run" || noun === "event") && " If it is old, retention may have deleted it."}
       </EmptyState>
     </div>
   );

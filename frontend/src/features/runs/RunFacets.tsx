@@ -10,12 +10,15 @@ const ROLES = { read: "Input", write: "Output", drop: "Dropped" };
 export function RunFacets({ id }: { id: string }) {
   return (
     <Loaded query={useRunFacets(id)}>
-      {({ facets, datasets, omitted }) => (
+      {({ facets, datasets, omitted, expired }) => (
         <Stack>
-          {omitted > 0 && (
+          {expired > 0 && (
+            <Callout>Retention has deleted {plural(expired, "facet")} with this run’s raw events.</Callout>
+          )}
+          {omitted > expired && (
             <Callout>
-              {plural(omitted, "facet")} could not be shown here. The raw events that are still kept hold
-              everything that was sent.
+              {plural(omitted - expired, "facet")} could not be shown here. The raw events that are still kept
+              hold everything that was sent.
             </Callout>
           )}
           <Facets facets={facets} />

@@ -34,7 +34,7 @@ export function RunLog({ run }: { run: Schemas["RunDetail"] }) {
         ) : (
           <EmptyState icon={ScrollText} title={log.expired ? "This log is no longer kept" : "No lines"}>
             {log.expired
-              ? "The event that brought it has been removed."
+              ? "Retention has deleted its text."
               : "No line that has been received belongs to this run."}
           </EmptyState>
         )

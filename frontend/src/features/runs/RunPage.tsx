@@ -1,4 +1,4 @@
-import { ListTree, RotateCw, Waypoints, Workflow } from "lucide-react";
+import { Inbox, ListTree, RotateCw, Waypoints, Workflow } from "lucide-react";
 import { Link, useParams } from "react-router";
 import type { Schemas } from "../../api/client";
 import { formatExactTime, formatNumber, plural } from "../../lib/format";
@@ -10,6 +10,7 @@ import { DetailPage } from "../../shell/DetailPage";
 import { ButtonLink } from "../../ui/Button";
 import { Callout } from "../../ui/Callout";
 import { CopyButton } from "../../ui/CopyButton";
+import { EmptyState } from "../../ui/EmptyState";
 import { MiddleTruncate } from "../../ui/MiddleTruncate";
 import { PageHeader, Stack } from "../../ui/Page";
 import { Properties } from "../../ui/Properties";
@@ -127,7 +128,22 @@ function Details({ run }: { run: Run }) {
             ? [{ value: "log" as const, label: "Log", content: <RunLog run={run} /> }]
             : []),
           { value: "facets", label: "Facets", content: <RunFacets id={run.id} /> },
-          { value: "events", label: "Raw events", content: <EventList run={run.id} /> },
+          {
+            value: "events",
+            label: "Raw events",
+            content: (
+              <EventList
+                run={run.id}
+                empty={
+                  run.placeholder ? undefined : (
+                    <EmptyState icon={Inbox} title="Its events are no longer kept">
+                      Retention has deleted them.
+                    </EmptyState>
+                  )
+                }
+              />
+            ),
+          },
         ]}
       />
     </>

@@ -1,0 +1,1 @@
+"""Which old runs and events only repeat others, and whether derivation agrees."""
