@@ -45,7 +45,7 @@ def hiding_named(kind: str, namespace: str, name: str) -> Hiding:
 
 def thing_with(id: UUID) -> Thing | None:
     found = (model.objects.filter(id=id).first() for model in (Dataset, Job, Namespace))
-    return next(filter(None, found), None)  # type: ignore[arg-type]
+    return next(filter(None, found), None)
 
 
 def is_known(hiding: Hiding) -> bool:

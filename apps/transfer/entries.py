@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from apps.catalog import transactions
 from apps.catalog.models import Hiding
@@ -14,6 +14,7 @@ from apps.dependencies.models import Switch, Waiver
 from apps.events.waking import wake_workers
 from apps.formats.files import records
 from apps.formats.files.records import AnyEntry
+from apps.formats.redaction import redact_text
 from apps.hiding.services import hidings_add
 from apps.identity.entries import entries_add
 from apps.identity.marks import identity_lock
@@ -57,6 +58,7 @@ def stored_entries(kinds: Iterable[type[AnyEntry]] = KINDS) -> Iterator[AnyEntry
 
 def entries_import(entries: list[AnyEntry]) -> EntriesReceipt:
     """Adds those that are new, and changes none."""
+    entries = list(map(_redacted, entries))
     with transactions.work():
         identity_lock(wait=True)  # Also keeps two imports from adding the same entry.
         known = defaultdict(list)
@@ -75,6 +77,13 @@ def entries_import(entries: list[AnyEntry]) -> EntriesReceipt:
         _add(new)
     wake_workers()
     return EntriesReceipt(len(new), len(entries) - len(new) - len(kept), kept)
+
+
+def _redacted(entry: AnyEntry) -> AnyEntry:
+    """An export holds no passwords, but a file may have been edited or made by hand."""
+    texts = {field: value for field, value in asdict(entry).items() if isinstance(value, str)}
+    safe = {field: redact_text(text, "note" if field == "note" else "name") for field, text in texts.items()}
+    return replace(entry, **safe)
 
 
 def _subject(entry: AnyEntry) -> tuple[object, ...]:

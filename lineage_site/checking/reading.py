@@ -37,7 +37,7 @@ class Proposals(Sender):
         self._reading = reading
         self.definitions: list[dict[str, Any]] = []
 
-    def add_event(self, place: str, body: bytes) -> None:
+    def add_event(self, place: str, body: bytes, *, alone: bool = False) -> None:
         self.definitions.append({"file": place, "event": msgspec.Raw(body)})
 
     def add_problem(self, place: str, cause: str) -> None:

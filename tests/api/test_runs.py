@@ -138,7 +138,8 @@ def test_home_shows_the_failure_that_says_most_with_its_reach(api, ingest):
     assert failed == [("load", 3, False), ("flaky", 0, True)]
     assert (reply["exact"], reply["assumed"], reply["exact_share"]) == (4, 3, 4 / 7)
     assert [(each["job"]["name"], each["assumed"]) for each in reply["assuming_jobs"]] == [("guess", 3)]
-    assert reply["totals"] == {"datasets": 8, "jobs": 7, "pipelines": 0, "runs": 8, "estimated": False}
+    totals = {"datasets": 8, "jobs": 7, "pipelines": 0, "runs": 8, "hidden_datasets": 0, "hidden_jobs": 0}
+    assert reply["totals"] == totals | {"estimated": False}
 
 
 def test_a_retried_child_does_not_hide_its_parents_failure(api, ingest):

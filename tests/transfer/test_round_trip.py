@@ -122,6 +122,12 @@ def test_entries_need_an_admin_token_and_what_the_server_has_is_kept(headwater):
     assert not Switch.objects.get().automatic
 
 
+def test_a_password_in_an_edited_entry_is_not_stored(headwater):
+    edited = VERSION_1.read_bytes().replace(b"An experiment.", b"See postgres://me:hunter2@db")
+    assert headwater("import", "-", input=edited).exit_code == 0
+    assert list(stored_entries())[-1].note == "See postgres://me:REDACTED@db"
+
+
 def test_an_export_that_breaks_off_leaves_the_earlier_file(headwater, monkeypatch):
     Path("all.jsonl").write_text("earlier")
     cut = VERSION_1.read_bytes().splitlines(keepends=True)[:-1]

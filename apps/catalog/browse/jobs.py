@@ -5,8 +5,7 @@ from typing import Any
 from uuid import UUID
 
 import msgspec
-from django.db.models import Count, Max
-from django.db.models.expressions import Combinable
+from django.db.models import Count, F, Func, Max
 from msgspec.structs import asdict
 
 from apps.api.database import among, contains, fetch
@@ -95,7 +94,7 @@ def job_rows(jobs: Sequence[Job]) -> list[JobRow]:
 
 
 def latest_uses(
-    end: Combinable, veil: Veil, model: type[Job | Dataset], **which: Any
+    end: F | Func, veil: Veil, model: type[Job | Dataset], **which: Any
 ) -> tuple[dict[str, list[UUID]], dict[str, int], int]:
     """By role: the jobs or datasets at `end` of the latest uses, and their number. Then the hidden number."""
     named = JobDataset.objects.filter(replaced=False, **which)
