@@ -15,6 +15,7 @@ class Queue(NamedTuple):
 class Backlog(NamedTuple):
     events: int
     queues: dict[str, Queue]
+    replay_remaining: int
     rejects: int
     failed_derivations: int
     last_event_at: float
@@ -30,17 +31,18 @@ def backlog(cursor: Any) -> Backlog:
                    SELECT DISTINCT subject_id FROM lineage_mark WHERE error IS NOT NULL LIMIT %s
                ) failed),
                (SELECT extract(epoch FROM received_at)::float FROM events_event ORDER BY id DESC LIMIT 1),
+               (SELECT coalesce(sum(remaining), 0)::bigint FROM events_replay),
                pg_database_size(current_database())
         """,
         [EXACT],
     )
-    events, failed, last_event_at, size = cursor.fetchone()
+    events, failed, last_event_at, replaying, size = cursor.fetchone()
     queues = {
         "events": _queue(cursor, "events_pending", "event_id"),
         "derivations": _queue(cursor, "lineage_mark", "id", "error IS NULL"),
     }
     rejects = _count(cursor, "events_reject", "event_id")
-    return Backlog(events, queues, rejects, failed, last_event_at or 0, size)
+    return Backlog(events, queues, replaying, rejects, failed, last_event_at or 0, size)
 
 
 def _queue(cursor: Any, table: str, key: str, condition: str = "true") -> Queue:

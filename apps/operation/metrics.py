@@ -52,6 +52,7 @@ def _of_database(figures: Backlog | None) -> Iterator[Metric]:
     yield _gauge("last_event_timestamp_seconds", "When the latest event was stored.", figures.last_event_at)
     yield _gauges("pending", "Work that queries do not show yet.", "queue", lengths)
     yield _gauges("oldest_pending_seconds", "How long the first in the queue has waited.", "queue", ages)
+    yield _gauge("replay_remaining_events", "What a replay has yet to queue.", figures.replay_remaining)
     yield _gauge("rejects", "Stored events that were set aside.", figures.rejects)
     yield _gauge("failed_derivations", "Derivations that were set aside.", figures.failed_derivations)
     yield _gauge("database_size_bytes", "The size of the database.", figures.database_bytes)

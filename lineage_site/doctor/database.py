@@ -149,6 +149,9 @@ def check_work(cursor: Any) -> Iterator[Finding]:
 
     events, derivations = figures.queues["events"], figures.queues["derivations"]
     waiting = f"{counted(events.length, 'event')} and {counted(derivations.length, 'derivation')} wait"
+    if figures.replay_remaining:
+        message = f"A replay has {counted(figures.replay_remaining, 'event')} to go, so the graph is partial."
+        yield warning("replay", message, "Wait for it. More workers make it quicker.")
     if (age := max(events.oldest_seconds, derivations.oldest_seconds)) > LATE_SECONDS:
         advice = "Unless a replay or a large import is under way, see that workers run, or add more."
         yield fault("backlog", f"{waiting}, the first for {duration(age)}.", advice)

@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from apps.core import ids
 from apps.events.models import Event, Pending, Reject
+from apps.events.replaying import replay
 from apps.lineage.models import Mark
 from apps.operation import heartbeats
 from lineage_site.data_folder import DataFolder
@@ -148,6 +149,12 @@ def test_work_that_waits_has_failed_or_was_refused(api, cursor):
     assert found["rejects"].startswith("warning: 1 event set aside. The latest: It is poison.")
     assert found["derivations"].startswith("warning: 1 failed. The latest: It broke.")
     assert re.match("warning: 3 events refused.* 2 times from HEADWATER_ADMIN_TOKEN", found["refusals"])
+
+
+def test_a_replay_is_said_to_be_under_way(ingest, cursor):
+    ingest(run_event("load", 0, "a", "x"))
+    replay()
+    assert said(database.check_work(cursor))["replay"].startswith("warning: A replay has 1 event to go")
 
 
 def test_redis_and_those_who_report_to_it(db, settings, tmp_path):

@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -10,6 +11,8 @@ from apps.accounts.tokens import token_issue, tokens_revoke
 from apps.events import services
 from apps.events.models import Pending
 from apps.operation import backlog as backlogs
+from apps.operation.counters import count_request
+from scripts.stamps import ROOT
 from tests.support.events import run_event
 from tests.support.ingest import Api
 from tests.support.operation import samples
@@ -82,6 +85,12 @@ def test_lag_follows_work_from_one_queue_to_the_next(api):
     assert queues["derivations"].length >= 3 and 0 < queues["derivations"].oldest_seconds < 3600
     services.drain()
     assert set(backlog().queues.values()) == {(0, 0)}
+
+
+def test_the_manual_names_every_metric_and_no_other(api):
+    count_request("/livez", "GET", "200", 0.001)
+    served = {re.sub(r"(_bucket|_count|_sum)?({.*)?$", "", name) for name in scrape(api)}
+    assert served == set(re.findall(r"headwater_(\w+)", (ROOT / "docs/operation.md").read_text()))
 
 
 def test_a_long_queue_is_estimated(db, monkeypatch):
