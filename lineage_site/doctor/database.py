@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import psycopg
+from django.conf import settings as ours
 
 from apps.operation import schema
 from apps.operation.backlog import backlog
@@ -89,6 +90,11 @@ def check_postgres(cursor: Any) -> Iterator[Finding]:
     else:
         yield ok("durability", "A commit waits for the disk.")
     yield _check_connections(cursor, settings)
+    cursor.execute("SELECT pg_backend_pid()")
+    # A pooler makes up the process id that it gives its clients.
+    if cursor.fetchone()[0] != cursor.connection.info.backend_pid and not ours.HEADWATER_PGBOUNCER:
+        advice = "If it pools by transaction, set HEADWATER_PGBOUNCER=1, or storing events may fail."
+        yield warning("pooler", "DATABASE_URL leads to a connection pooler.", advice)
     # Only a superuser sees the path, and it means something only on the same machine.
     folder = Path(settings.get("data_directory", ""))
     if cursor.connection.info.host.startswith("/") and folder.is_absolute() and folder.parts[1] != "proc":

@@ -54,6 +54,11 @@ DATABASES = {"default": dj_database_url.parse(_database_url, conn_max_age=600, c
 DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 3)
 # Django turns prepared statements off. Its own cursors never use them; the log's insert does.
 DATABASES["default"]["OPTIONS"].setdefault("prepare_threshold", 5)
+HEADWATER_PGBOUNCER = environment.switch("HEADWATER_PGBOUNCER")
+if HEADWATER_PGBOUNCER:
+    # Both outlive a transaction, and the next one may be on another connection.
+    DATABASES["default"]["OPTIONS"]["prepare_threshold"] = None
+    DATABASES["default"]["DISABLE_SERVER_SIDE_CURSORS"] = True
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
