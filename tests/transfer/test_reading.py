@@ -56,6 +56,7 @@ def test_a_newer_format_is_named_and_none_of_it_is_read():
         (b'"type":"split"', b'"type":"splat"', "6: This is not a line of an export: Invalid value 'splat'"),
         (b'"gated"', b'"gate"', "unknown field `gate`"),
         (b'"valid_until":null', b'"valid_until":"2020-01-01T00:00:00Z"', "must be later"),
+        (b"2026-03-01T11:00:00Z", b"0001-01-01T00:00:00+09:00", "`hidden_at` is out of range"),
         (b"An experiment.", rb"\u0000", "$.note"),
         (b'"kind":"job"', b'"kind":"job_namespace"', "a namespace has none"),
     ],

@@ -11,6 +11,7 @@ from uuid import UUID
 import msgspec
 from msgspec import Meta, Struct
 
+from apps.core.ids import DAWN, DUSK
 from apps.formats import decoding
 from apps.formats.values import InvalidEvent
 
@@ -52,6 +53,11 @@ class Entry(Record, kw_only=True):
 
     author: Text = ""
 
+    def __post_init__(self) -> None:
+        for field, value in msgspec.structs.asdict(self).items():
+            if isinstance(value, datetime) and not DAWN <= value <= DUSK:
+                raise ValueError(f"`{field}` is out of range")
+
 
 class ManualEdgeEntry(Entry, kw_only=True, tag="manual_edge"):
     id: UUID
@@ -64,6 +70,7 @@ class ManualEdgeEntry(Entry, kw_only=True, tag="manual_edge"):
     note: Text = ""
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if self.valid_until and self.valid_until <= self.valid_from:
             raise ValueError("`valid_until` must be later than `valid_from`")
 
@@ -121,6 +128,7 @@ class HidingEntry(Entry, kw_only=True, tag="hiding"):
     hidden_at: Time
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if bool(self.name) == self.kind.endswith("namespace"):
             raise ValueError("A dataset or a job needs a `name`, and a namespace has none")
 
