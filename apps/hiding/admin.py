@@ -44,16 +44,12 @@ class HidingForm(forms.ModelForm[Hiding]):
 
 @admin.register(Hiding)
 class HidingAdmin(admin.ModelAdmin[Hiding]):
-    about = (
-        "Each is left out of lists, search and the graph, with its tasks or with all in its namespace. "
-        "Nothing is deleted, and restoring brings back its history too."
-    )
+    about = "Left out of lists, search and the graph. Nothing is deleted, and restoring undoes it all."
     change_list_template = "admin/headwater/change_list.html"
     form = HidingForm
     fields = ["kind", "namespace", "name", "note"]
     list_display = ["what", "kind", "short_namespace", "short_note", "author", "when"]
-    list_filter = ["kind"]
-    search_fields = ["name", "namespace", "note", "author"]
+    search_fields = ["name", "namespace", "kind", "note", "author"]
     ordering = ["-hidden_at", "id"]
     actions = ["restore"]
     open_to_editors = True

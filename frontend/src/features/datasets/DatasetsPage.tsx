@@ -15,6 +15,7 @@ import { JobScope, NameFilter, NamespaceFilter, NoMatches, NothingYet } from "..
 import { OwnerNames, Summary } from "../catalog/labels";
 import { DatasetLink } from "../catalog/links";
 import { HiddenSwitch, HideNamespace, NamespaceBanner } from "../hiding/lists";
+import { useIsHiddenNamespace } from "../hiding/queries";
 import { LastWrite } from "./DatasetOverview";
 import { useDatasets } from "./queries";
 import styles from "./datasets.module.css";
@@ -67,12 +68,13 @@ const COLUMNS: Column<Schemas["DatasetRow"]>[] = [
 
 export function DatasetsPage() {
   const [{ q, ns, hidden, job, role }, setView] = useUrlState(VIEW);
+  const isApart = useIsHiddenNamespace("dataset", ns);
   const filter = {
     q: q.trim() || undefined,
     namespace: ns || undefined,
     job: job ?? undefined,
     role: (job && role) || undefined,
-    hidden,
+    hidden: hidden || isApart,
   };
   const datasets = useDatasets(filter);
   usePageTitle("Datasets");
@@ -94,7 +96,9 @@ export function DatasetsPage() {
       <Row>
         <NameFilter label="Filter by name" value={q} onChange={(q) => setView({ q })} />
         <NamespaceFilter kind="dataset" hidden={hidden} value={ns} onChange={(ns) => setView({ ns })} />
-        <HiddenSwitch path="/api/datasets" filter={filter} onChange={(hidden) => setView({ hidden })} />
+        {!isApart && (
+          <HiddenSwitch path="/api/datasets" filter={filter} onChange={(hidden) => setView({ hidden })} />
+        )}
         {job && (
           <JobScope id={job} relation={RELATIONS[role]} onClear={() => setView({ job: null, role: "" })} />
         )}

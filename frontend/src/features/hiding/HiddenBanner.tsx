@@ -57,7 +57,7 @@ export function HiddenBanner({ hiding, noun, id }: Props) {
         <Button
           icon={Eye}
           aria-disabled={change.isPending}
-          onClick={() => change.isPending || change.mutate({ id: hiding.id, hidden: false, note: "" })}
+          onClick={() => change.isPending || change.mutate({ id: hiding.id, hidden: false })}
         >
           {holder?.restore ?? "Restore"}
         </Button>

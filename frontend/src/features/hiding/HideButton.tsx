@@ -1,12 +1,11 @@
 import { EyeOff } from "lucide-react";
 import { useState, type FormEvent } from "react";
-import type { Schemas } from "../../api/client";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { ErrorNotice } from "../../ui/ErrorNotice";
 import { useMayEdit } from "../session/session";
 import styles from "./hiding.module.css";
-import { useSetHidden } from "./queries";
+import { useSetHidden, type HidingBody } from "./queries";
 
 const EFFECTS = {
   dataset: "leaves lists, search and the graph under all its names, and lineage stops short of it.",
@@ -21,7 +20,7 @@ const EFFECTS = {
 interface Props {
   kind: keyof typeof EFFECTS;
   name: string;
-  subject: Omit<Schemas["HidingBody"], "hidden" | "note">;
+  subject: HidingBody;
 }
 
 /** Shown only to those who may edit. */

@@ -2,11 +2,14 @@ import { keepPreviousData, useMutation, useQuery, useQueryClient } from "@tansta
 import { api, unwrap, type Schemas } from "../../api/client";
 import { isData } from "../../shell/refresher";
 
+/** The generated type takes a field with a default to be required. */
+export type HidingBody = Partial<Schemas["HidingBody"]>;
+
 /** It stays pending until what is on screen has followed. */
 export function useSetHidden() {
   const client = useQueryClient();
   return useMutation({
-    mutationFn: (body: Schemas["HidingBody"]) => unwrap(api.PUT("/api/hiding", { body })),
+    mutationFn: (body: HidingBody) => unwrap(api.PUT("/api/hiding", { body: body as Schemas["HidingBody"] })),
     onSuccess: () => client.invalidateQueries({ predicate: isData }),
   });
 }
@@ -21,6 +24,11 @@ export function useNamespaceHiding(kind: "dataset" | "job", namespace: string) {
     },
     enabled: namespace !== "",
   });
+}
+
+/** A hidden namespace has nothing else to list, so its page shows what is hidden. */
+export function useIsHiddenNamespace(kind: "dataset" | "job", namespace: string) {
+  return Boolean(useNamespaceHiding(kind, namespace).data);
 }
 
 export type Listing = "/api/datasets" | "/api/jobs" | "/api/pipelines" | "/api/runs";

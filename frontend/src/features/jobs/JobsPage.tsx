@@ -15,6 +15,7 @@ import {
 } from "../catalog/filters";
 import { MinorSwitch } from "../catalog/MinorSwitch";
 import { HiddenSwitch, HideNamespace, NamespaceBanner } from "../hiding/lists";
+import { useIsHiddenNamespace } from "../hiding/queries";
 import { JobTable } from "./JobTable";
 import { useJobs } from "./queries";
 
@@ -32,6 +33,7 @@ const RELATIONS = { "": "Names", read: "Reads", write: "Writes" };
 
 export function JobsPage() {
   const [{ q, ns, top, minor, hidden, parent, dataset, role }, setView] = useUrlState(VIEW);
+  const isApart = useIsHiddenNamespace("job", ns);
   const filter = {
     q: q.trim() || undefined,
     namespace: ns || undefined,
@@ -40,7 +42,7 @@ export function JobsPage() {
     dataset: dataset ?? undefined,
     role: (dataset && role) || undefined,
     minor,
-    hidden,
+    hidden: hidden || isApart,
   };
   const jobs = useJobs(filter);
   usePageTitle("Jobs");
@@ -57,7 +59,9 @@ export function JobsPage() {
         <NamespaceFilter kind="job" hidden={hidden} value={ns} onChange={(ns) => setView({ ns })} />
         <Switch label="Top level only" checked={top} onChange={(top) => setView({ top })} />
         <MinorSwitch noun="job" filter={filter} onChange={(minor) => setView({ minor })} />
-        <HiddenSwitch path="/api/jobs" filter={filter} onChange={(hidden) => setView({ hidden })} />
+        {!isApart && (
+          <HiddenSwitch path="/api/jobs" filter={filter} onChange={(hidden) => setView({ hidden })} />
+        )}
         {parent && <JobScope id={parent} relation="Inside" onClear={() => setView({ parent: null })} />}
         {dataset && (
           <DatasetScope

@@ -5,6 +5,7 @@ import { Page, PageHeader, Row } from "../../ui/Page";
 import { PagedRows } from "../../ui/PagedRows";
 import { NameFilter, NamespaceFilter, NoMatches, NothingYet } from "../catalog/filters";
 import { HiddenSwitch, NamespaceBanner } from "../hiding/lists";
+import { useIsHiddenNamespace } from "../hiding/queries";
 import { PipelineTable } from "./JobTable";
 import { usePipelines } from "./queries";
 
@@ -12,7 +13,8 @@ const VIEW = { q: param.text(), ns: param.text(), hidden: param.flag() };
 
 export function PipelinesPage() {
   const [{ q, ns, hidden }, setView] = useUrlState(VIEW);
-  const filter = { q: q.trim() || undefined, namespace: ns || undefined, hidden };
+  const isApart = useIsHiddenNamespace("job", ns);
+  const filter = { q: q.trim() || undefined, namespace: ns || undefined, hidden: hidden || isApart };
   const pipelines = usePipelines(filter);
   usePageTitle("Pipelines");
   return (
@@ -22,7 +24,9 @@ export function PipelinesPage() {
       <Row>
         <NameFilter label="Filter by name" value={q} onChange={(q) => setView({ q })} />
         <NamespaceFilter kind="job" hidden={hidden} value={ns} onChange={(ns) => setView({ ns })} />
-        <HiddenSwitch path="/api/pipelines" filter={filter} onChange={(hidden) => setView({ hidden })} />
+        {!isApart && (
+          <HiddenSwitch path="/api/pipelines" filter={filter} onChange={(hidden) => setView({ hidden })} />
+        )}
       </Row>
       <PagedRows
         query={pipelines}
