@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from apps.accounts.permissions import CanRead
 from apps.api.queries import Query
-from apps.api.routes import View
+from apps.api.routes import OneFormat, View
 from apps.events.views import EventWebhook
 from apps.marquez import (
     column_graph,
@@ -35,6 +35,8 @@ NAMESPACES = "/api/v1/namespaces/"
 
 class LineageView(EventWebhook):
     """The webhook's path is also one of Marquez's read routes."""
+
+    content_negotiation_class = OneFormat
 
     def get_permissions(self) -> Any:
         return [CanRead()] if self.request.method in SAFE_METHODS else super().get_permissions()

@@ -112,16 +112,12 @@ class Copy:
                 events = self._marquez.page(span.start, span.end, limit=WITNESSES).events[:WITNESSES]
                 if not events or self._marquez.count(span.start, span.end) != span.count:
                     continue
-                # The file is emptied first, or a kill here would leave these to vouch for all the rest.
-                self._journal.keep_only([])
-                try:
-                    reply = self._client.send_batch([bytes(each) for each in events])
-                except ClientError:
-                    self._journal.keep_only(spans)
-                    raise
+                # Forgotten first, or after a kill here these few would vouch for all the rest.
+                self._journal.keep_only(each for each in spans if each is not span)
+                reply = self._client.send_batch([bytes(each) for each in events])
                 if reply["duplicates"] < reply["summary"]["successful"]:
                     return False
-                self._journal.keep_only(spans)
+                self._journal.add(span)
                 return True
         # No span can vouch for itself, so each that held events is read again anyway.
         return True
