@@ -11,13 +11,13 @@ from pathlib import Path
 
 import click
 
-from apps.operation.logs.formats import printable
 from apps.operation.logs.hiding import hide, secrets_in
 from lineage_site.data_folder import DataFolder, RunningServer
 from lineage_site.doctor import configuration
 from lineage_site.doctor.findings import Checks, Finding, counted, fault, run_all, sentence
 from lineage_site.doctor.folder import check_folder
 from lineage_site.doctor.producer import check_server
+from lineage_site.terminal import printable
 
 SECONDS = 10
 JUST_STARTED_SECONDS = 30

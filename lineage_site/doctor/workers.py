@@ -13,7 +13,7 @@ from lineage_site.launcher.programs import OLDEST_REDIS
 SILENT_SECONDS = 30
 STARTING_SECONDS = 6
 
-_STILL = "Events are still stored meanwhile."
+_STILL = "Storing events does not need it."
 _COMMANDS = {"worker": "headwater worker", "sweep": "headwater sweep"}
 
 

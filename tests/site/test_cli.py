@@ -1,8 +1,12 @@
+import re
 import subprocess
 import sys
 
+import click
 import pytest
 
+from lineage_site.cli import main
+from scripts.stamps import ROOT
 from tests.support.server import headwater
 
 
@@ -13,6 +17,14 @@ def test_help_lists_the_commands():
         *("backup", "check", "consume", "doctor", "export", "export-cypher", "export-dolphinscheduler"),
         *("import", "manage", "prune", "replay", "report", "restore", "sweep", "up", "wait", "web", "worker"),
     ]
+
+
+def test_the_manual_lists_every_command():
+    rows = [
+        line.split("|")[1] for line in (ROOT / "docs/commands.md").read_text().splitlines() if "| " in line
+    ]
+    listed = set(re.findall(r"`([a-z-]+)[^`]*`", " ".join(rows)))
+    assert listed == set(main.list_commands(click.Context(main)))
 
 
 def test_the_command_starts_without_django():

@@ -60,7 +60,7 @@ def _as_text(_logger: Any, _method: str, line: EventDict) -> str:
     fields = [f"{name}={_quoted(value)}" for name, value in line.items()]
     first = " ".join([time, level.upper(), f"{logger}:", message.rstrip(), *fields])
     # An error's text may be a user's, so no line of a traceback starts where a record does.
-    return "\n".join(map(printable, [first, *(f"  | {each}" for each in trace.splitlines())]))
+    return "\n".join(map(_printable, [first, *(f"  | {each}" for each in trace.splitlines())]))
 
 
 def _quoted(value: object) -> str:
@@ -68,6 +68,6 @@ def _quoted(value: object) -> str:
     return str(value) if is_bare else json.dumps(value, ensure_ascii=False)
 
 
-def printable(text: str) -> str:
+def _printable(text: str) -> str:
     """With escapes for whatever would start a new line, or steer a terminal."""
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
