@@ -34,7 +34,7 @@ def run(name: str, check: Callable[[Case], None], cases: Iterator[Case], seconds
         # Making the seeds does not count.
         end = end or time.monotonic() + seconds
         began = time.process_time()
-        if (error := _attempt(check, case)) and (fault := _fault(error)) not in faults:
+        if (error := attempt(check, case)) and (fault := _fault(error)) not in faults:
             faults.add(fault)
             folder = kept / f"{name}-{len(faults)}"
             _save(folder, case)
@@ -48,7 +48,7 @@ def run(name: str, check: Callable[[Case], None], cases: Iterator[Case], seconds
     return len(faults)
 
 
-def _attempt(check: Callable[[Case], None], case: Case) -> BaseException | None:
+def attempt(check: Callable[[Case], None], case: Case) -> BaseException | None:
     def stop(*_: object) -> None:
         raise TooSlow(f"It took more than {CASE_SECONDS} s.")
 

@@ -26,7 +26,10 @@ _RAW = re.compile(r"""(['"]?)!\{([^{}\n]{1,200})\}\1""")
 _FUNCTION = re.compile(r"\s*\w+\(([^,()]*).*")
 _OFFSET = re.compile(r"\s*[+-]\s*\d[\d\s*/+.-]*$")
 _WORD = rf"(?:[\w.]|{_NAMED}|{_DATED})++"
-_PIECE = re.compile(rf"""--[^\n]*+|/\*.*?(?:\*/|\Z)|'(?:[^'\\]|\\.)*+'|"[^"\n]*+"|{_WORD}""", re.DOTALL)
+# An escaped quote opens no string, or one that is never closed would be tried again from each.
+_PIECE = re.compile(
+    rf"""--[^\n]*+|/\*.*?(?:\*/|\Z)|(?<!\\)'(?:[^'\\]|\\.)*+'|"[^"\n]*+"|{_WORD}""", re.DOTALL
+)
 _BEFORE_A_NAME = re.compile(
     r"(?:\b(?:from|join|into|table|update|exists|view|use|using|overwrite|truncate)\s+|\.)[`\[]?\Z", re.I
 )

@@ -67,7 +67,7 @@ class Expressions:
                     yield Use()
             elif not isinstance(node, exp.Literal | exp.Identifier | exp.DataType | exp.NextValueFor):
                 masking = masking or (
-                    isinstance(node, exp.Func) and bool(_MASKS.fullmatch(function_name(node)))
+                    isinstance(node, exp.Func) and bool(_MASKS.fullmatch(function_name(node)[:200]))
                 )
                 for child, part in reversed(list(self._children(node))):
                     inner = combined(role, part)

@@ -20,10 +20,12 @@ _PORTS = {"h2": 8082, "vertica": 5433, "vertica5": 5433, "greenplum": 5432, "mon
 _HOST = r"(?P<host>(?:\$\{[^}]*\}|[\w.-])+)(?::(?P<port>\$\{[^}]*\}|\d+))?"
 _DATABASE = r"(?P<database>(?:\$\{[^}]*\}|[\w.$-])+)"
 _URL = re.compile(
-    rf"(?:jdbc:)?(?P<scheme>\w+)[\w:+]*?://{_HOST}(?:,[^/;?]*)?(?:/{_DATABASE})?", re.IGNORECASE
+    rf"(?:jdbc:)?(?P<scheme>\w++)[\w:+]*?://{_HOST}(?:,[^/;?]*)?(?:/{_DATABASE})?", re.IGNORECASE
 )
 _ORACLE_URL = re.compile(rf"jdbc:(?P<scheme>oracle):\w+:.*@(?://)?{_HOST}[:/]{_DATABASE}", re.IGNORECASE)
 _FILE_URL = re.compile(r"jdbc:(?P<scheme>h2|sqlite|duckdb|derby|hsqldb):(?:file:)?(?P<database>[^;?@]*)")
+_LONGEST_URL = 4000
+"""Far more than any has. These expressions take quadratic time on some texts."""
 _USER = re.compile(r"(?<=://)[^;?]*@")
 _DATABASE_PARAMETER = re.compile(rf"[;?&](?:databaseName|database|db)={_DATABASE}", re.IGNORECASE)
 
@@ -130,6 +132,7 @@ def locate(connection: Connection, variables: Variables) -> Database | None:
 
 
 def _address(url: str) -> dict[str, str]:
+    url = url[:_LONGEST_URL]
     match = _ORACLE_URL.match(url) or _URL.match(_USER.sub("", url)) or _FILE_URL.match(url)
     if match is None:
         return {}

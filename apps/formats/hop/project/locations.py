@@ -9,7 +9,9 @@ _ARCHIVE = re.compile(r"(?:(?:zip|jar|tar|tgz|tbz2|gz|bz2):)+([^!]*).*", re.IGNO
 _SCHEMES = {"s3a": "s3", "s3n": "s3", "abfs": "abfss", "wasb": "abfss", "wasbs": "abfss"}
 _USER = re.compile(r"[^/:]*:(?!\d+/).*@|[^/]*@", re.DOTALL)
 """A password may hold a slash or an @, but `host:8080/a@b` has none."""
-_MASK_PART = re.compile(r"\$\{[^}]*\}|\\.|\[[^\]]*\]|\([^)]*\)|\{[^}]*\}|.", re.DOTALL)
+_MASK_PART = re.compile(
+    r"\$\{[^}]{0,500}+\}|\\.|\[[^\]]{0,500}+\]|\([^)]{0,500}+\)|\{[^}]{0,500}+\}|.", re.DOTALL
+)
 
 
 def file_ref(location: str) -> Ref:

@@ -11,7 +11,7 @@ from apps.formats.hop.project.graphs import Column, Key, Node
 _HASHES = frozenset({"CRC32", "ADLER32", "MD5", "SHA1"})
 _IN_BRACKETS = re.compile(r'"[^"]*"|\[([^\[\]]+)\]')
 _JAVA_VARIABLE = re.compile(
-    r""""(?:[^"\\]|\\.)*"|'[^']*'|\bnew\s+[\w.]+|(?<![\w.$])([^\W\d][\w$]*+)(?!\s*\()"""
+    r"""(?<!\\)"(?:[^"\\]|\\.)*+"|'[^']*'|\bnew\s+[\w.]+|(?<![\w.$])([^\W\d][\w$]*+)(?!\s*\()"""
 )
 _JAVA_WORDS = frozenset(
     """

@@ -17,8 +17,8 @@ from apps.formats.hop.project.scopes import Scope
 
 _COPY_PREFIX = re.compile(r"^EMPTY_(?:SOURCE|DEST)_URL-\d+-")
 _TEMPLATE = re.compile(r"\{([^}]+)\}")
-_QUOTED = re.compile(r'"([^"]+)"|`([^`]+)`|\[([^\]]+)\]')
-_TABLE_PART = re.compile(rf"(?:{_QUOTED.pattern}|\$\{{[^}}]*\}}|[^.])+")
+_QUOTED = re.compile(r'"([^"]+)"|`([^`]+)`|\[([^\]]{1,500}+)\]')
+_TABLE_PART = re.compile(rf"(?:{_QUOTED.pattern}|\$\{{[^}}]{{0,500}}+\}}|[^.])+")
 _HAS_EXTENSION = re.compile(r".*\.\w{1,8}", re.DOTALL)
 
 
