@@ -73,7 +73,8 @@ def _row(*values: Any) -> Func:
 
 def _storable(value: object) -> bool:
     if isinstance(value, datetime):
-        return DAWN <= value <= DUSK
+        # Ours are in UTC, and Postgres does not take every offset.
+        return DAWN <= value <= DUSK and not value.utcoffset()
     if isinstance(value, int):
         return abs(value) < 2**63
     return "\0" not in str(value)

@@ -18,7 +18,7 @@ def _cursor(text):
 
 
 TEXTS = ["\0", "\ud800📦%\\'"]
-TIMES = ["0000-01-01", "0001-01-01T00:00:00+23:00", "9999-12-31T23:59:59Z"]
+TIMES = ["0000-01-01", "0001-01-01T00:00:00+23:00", "9999-12-31T23:59:59Z", "2026-03-01T00:00:00+23:59"]
 NUMBERS = ["9" * 40, "-1"]
 CURSORS = [
     *TEXTS,
@@ -26,12 +26,15 @@ CURSORS = [
     _cursor(f"[{2**63}]"),
     _cursor(f'["\\u0000", "{run_id(1)}"]'),
     _cursor(f'["2026-01-01T00:00:00", "{run_id(1)}"]'),
+    _cursor(f'["2026-01-01T00:00:00+23:00", "{run_id(1)}"]'),
 ]
 
 
 def awkward(name, kind):
     if name == "cursor":
         return CURSORS
+    if name == "time_zone":
+        return [*TEXTS, "+23:59", "../UTC", "Europe"]
     if name == "date" or kind.get("format") == "date-time":
         return TIMES
     if kind.get("type") == "integer":
@@ -47,7 +50,7 @@ def get(client, address):
 
 def test_every_parameter_of_every_get_route(api, ingest):
     ingest(estate_with(""))
-    working = {}
+    working = {"/api/prune/{id}": {"id": "1"}}
     for address in addresses(schema(), api.json, 3):
         if address.route not in working and get(api, address).status_code == 200:
             working[address.route] = address.values
@@ -70,6 +73,8 @@ def test_the_body_of_every_other_route(api, ingest):
         odd = {"namespace": text, "name": text}
         values = [fields | {"note": text}, {"job": job, "state": "failed", "date": text}, odd]
         values += [{"jobs": [odd]}, {"job": odd}, {"definitions": [{"file": text, "event": {"job": odd}}]}]
+        split, switch = {"type": "split"} | odd, {"type": "switch", "automatic": True, "gated": True} | odd
+        values += [{"entries": [split]}, {"entries": [switch | {"changed_at": text}]}, odd | {"kind": "job"}]
         bodies += [json.dumps(each).encode() for each in values]
     for route, methods in schema()["paths"].items():
         for method in (each for each in methods if "requestBody" in methods[each]):

@@ -4,7 +4,7 @@ People keep these files, so every later release must read them. Add a kind of li
 VERSION, and give the field a default that is right for older files.
 """
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
@@ -55,8 +55,10 @@ class Entry(Record, kw_only=True):
 
     def __post_init__(self) -> None:
         for field, value in msgspec.structs.asdict(self).items():
-            if isinstance(value, datetime) and not DAWN <= value <= DUSK:
-                raise ValueError(f"`{field}` is out of range")
+            if isinstance(value, datetime):
+                if not DAWN <= value <= DUSK:
+                    raise ValueError(f"`{field}` is out of range")
+                setattr(self, field, value.astimezone(UTC))  # Postgres takes no offset of 16 hours or more.
 
 
 class ManualEdgeEntry(Entry, kw_only=True, tag="manual_edge"):
