@@ -35,5 +35,11 @@ def after_call(context: Any, case: Any, response: Any) -> None:
         print(case.method.upper(), case.path, response.status_code, file=replies)
 
 
+def filter_failure(context: Any, failure: Any, case: Any, response: Any) -> bool:
+    """The HTTP server refuses an address of over 64 KB itself, with no body."""
+    return bool(response.status_code != 414)
+
+
+schemathesis.hook(filter_failure)
 schemathesis.hook(before_call)
 schemathesis.hook(after_call)

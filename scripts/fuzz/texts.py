@@ -79,6 +79,7 @@ ODD = [
         "1970-01-01T00:00:00.000001Z",
         "9998-12-31T23:59:59Z",
         "9999-12-31T23:59:59-23:59",
+        "2026-03-01T00:00:00+23:59",
     ),
     *("password=", "token", "HadoopFsRelation", "null", "true", "Y", "N"),
 ]
@@ -131,5 +132,6 @@ def changed(text: str, chance: Random, words: Sequence[str], others: Sequence[st
 
 def _repeated(span: str, chance: Random) -> str:
     return span * min(
-        chance.choice([2, 2, 3, 40, 1500, MOST_CHARACTERS]), MOST_CHARACTERS // (len(span) or 1)
+        chance.choices([2, 3, 40, 1500, MOST_CHARACTERS], [6, 3, 4, 1, 1])[0],
+        MOST_CHARACTERS // (len(span) or 1),
     )

@@ -159,6 +159,10 @@ def test_a_password_from_any_source_is_in_no_table_reply_or_log(api, ingest, adm
     page = admin_client.post("/admin/lineage/manualedge/add/", edge, follow=True)
     tasks = {"upstream": job_ref("j"), "downstream": job_ref("j"), "note": address}
     assert api.put("/api/dependencies/waiver", tasks, content_type="application/json").status_code == 200
+    split = {"type": "split", "namespace": address, "name": "s", "note": address}
+    assert api.send({"entries": [split]}, "/api/import/entries").json()["added"] == 1
+    hiding = {"kind": "dataset", "namespace": address, "name": "x", "note": address}
+    assert api.put("/api/hiding", hiding, content_type="application/json").status_code == 200
     services.drain()
     assert api.edges()["a>m"] == "declared"
 

@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 
+import pytest
 from django.utils import timezone
 
 from apps import demo
@@ -18,6 +19,7 @@ from tests.retention.support import assert_lasts, lasting, prune
 NOW = datetime(2026, 3, 10, 14, 7, tzinfo=UTC)
 
 
+@pytest.mark.pitfall("retention")
 def test_the_demo_keeps_its_graph_and_every_page_still_opens(api, ingest):
     ingest(demo.events(NOW))
     dictionary_train_if_due()

@@ -74,6 +74,7 @@ def afterwards(ingest, new, late, merge):
 
 @pytest.mark.parametrize("kinds", [PLAIN, SCRIPTED], ids=["plain", "scripted"])
 @pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.pitfall("retention")
 def test_retention_changes_nothing_that_lasts(ingest, monkeypatch, seed, kinds):
     chance = random.Random(seed)
     monkeypatch.setattr(runs, "BATCH_RUNS", chance.choice([1, 1000]))
