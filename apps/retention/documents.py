@@ -48,19 +48,18 @@ def referrers(state: Pass) -> list[tuple[str, str, str]]:
 
 def documents_step(state: Pass) -> bool:
     place, scans = state.place, referrers(state)
+    if place.number and not Orphan.objects.exists():
+        return False
     if place.number > len(scans):
-        return _delete(state)
+        _delete(state)
+        return True
     table, key, _ = scans[place.number - 1] if place.number else ("catalog_document", "id", "")
     if place.number == 0 and place.after is None:
         Orphan.objects.all().delete()
     ahead = f"SELECT {key} FROM {table} referrer WHERE {after(key, place)} ORDER BY {key} LIMIT {BATCH_ROWS}"
-    last = fetch(f"SELECT {key} FROM ({ahead}) ahead ORDER BY {key} DESC LIMIT 1")
-    if not last:
-        if place.number == 0:
-            state.stop_the_workers()  # A batch that began before the list was whole ends before the scans.
-        state.place = Place(place.stage, number=place.number + 1)
-        return True
-    rows = f"{table} referrer WHERE {after(key, place)} AND {key} <= '{last[0][0]}'"
+    last = fetch(f"SELECT {key} FROM ({ahead}) ahead ORDER BY {key} OFFSET {BATCH_ROWS - 1}")
+    up_to = f"{key} <= '{last[0][0]}'" if last else "true"
+    rows = f"{table} referrer WHERE {after(key, place)} AND {up_to}"
     with connection.cursor() as cursor:
         if place.number == 0:
             cursor.execute(f"INSERT INTO catalog_orphan SELECT id FROM {rows}")
@@ -74,13 +73,16 @@ def documents_step(state: Pass) -> bool:
                 ))
                 """
             )
-    place.after = last[0][0]
+    if last:
+        place.after = last[0][0]
+        return True
+    if place.number == 0:
+        state.stop_the_workers()  # A batch that began before the list was whole ends before the scans.
+    state.place = Place(place.stage, number=place.number + 1)
     return True
 
 
-def _delete(state: Pass) -> bool:
-    if not Orphan.objects.exists():
-        return False
+def _delete(state: Pass) -> None:
     state.stop_the_workers()
     orphans: list[UUID] = list(Orphan.objects.order_by("id").values_list("id", flat=True)[:BATCH_ROWS])
     state.counts.documents += len(orphans)
@@ -90,4 +92,3 @@ def _delete(state: Pass) -> bool:
         if not state.prune.dry_run:
             cursor.execute("DELETE FROM catalog_document WHERE id = ANY(%s::uuid[])", given)
             cursor.execute("DELETE FROM lineage_parsedsql WHERE query_id = ANY(%s::uuid[])", given)
-    return True

@@ -16,7 +16,7 @@ from apps.retention.passes import Pass, is_processed
 MAX_RUNS = 100_000
 """The most that one step loads."""
 
-SERIES_RUNS = 50
+SERIES_RUNS = 20
 """So many runs of one job under one parent, over more than a day, are a series: a stream's micro-batches."""
 
 

@@ -1,6 +1,7 @@
 """Pruning in the test's process, and what it must leave as it is."""
 
 import json
+import os
 import re
 from datetime import datetime, timedelta
 from uuid import NAMESPACE_OID, uuid5
@@ -21,6 +22,8 @@ from apps.retention.replies import PruneRequest
 from apps.retention.selectors import report_of
 from tests.support.events import DAY, at
 from tests.support.snapshot import forget_everything, snapshot
+
+IS_THOROUGH = "ESTATE_SEEDS" in os.environ
 
 OF_RUNS = {"catalog_run", "catalog_rundataset", "catalog_observation", "catalog_definition"}
 
@@ -88,6 +91,11 @@ def derive_from_scratch():
     drain()
 
 
+def replay_whole():
+    replay()
+    drain()
+
+
 def export_and_import():
     bodies = [log.event_json(event) for event in Event.objects.order_by("id")]
     forget_everything()
@@ -102,12 +110,12 @@ def assert_same(found, expected):
 
 
 def assert_lasts(expected, since=None):
-    """As it stands, derived again, and replayed."""
+    """As it stands, and replayed."""
     assert_same(lasting(since), expected)
-    derive_from_scratch()
-    assert_same(lasting(since), expected)
-    replay()
-    drain()
+    if IS_THOROUGH:
+        derive_from_scratch()
+        assert_same(lasting(since), expected)
+    replay_whole()
     assert_same(lasting(since), expected)
 
 

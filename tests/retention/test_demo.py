@@ -36,7 +36,6 @@ def test_the_demo_keeps_its_graph_and_every_page_still_opens(api, ingest):
     expected, edges, stored = lasting(), api.edges(), Event.objects.count()
 
     report = prune(NOW, logs_days=0, events_days=0, runs_days=7)
-    print(stored, report)
     assert Event.objects.count() == stored - report.deleted.events < stored / 2
     assert Event.objects.filter(id=aside.id).exists() and Dictionary.objects.exists()
     assert api.edges() == edges

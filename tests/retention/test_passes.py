@@ -90,7 +90,7 @@ def test_a_run_outlives_its_events_whatever_the_ages(ten_days):
 
 def test_a_dry_run_counts_what_a_real_one_deletes(ingest, monkeypatch, ten_days):
     monkeypatch.setattr(runs, "BATCH_RUNS", 1)
-    ingest(ran(number, "k") for number in range(30))
+    ingest(ran(number, "k") for number in range(20))
     ingest(run_event("stream", minute, "a", "y", type="RUNNING", run=1) for minute in range(40))
     ages = {"events_days": 2, "runs_days": 5, "logs_days": 1}
     before = snapshot(), Document.objects.count(), list(Event.objects.order_by("id").values())

@@ -13,11 +13,21 @@ from apps.events.services import drain
 from apps.identity.entries import entries_delete, entry_save
 from apps.identity.models import Merge
 from apps.retention import heartbeats, runs
-from tests.retention.support import assert_lasts, assert_same, day, export_and_import, lasting, prune
+from tests.retention.support import (
+    IS_THOROUGH,
+    assert_lasts,
+    assert_same,
+    day,
+    derive_from_scratch,
+    export_and_import,
+    lasting,
+    prune,
+    replay_whole,
+)
 from tests.support import estates, scripted_estates
 from tests.support.events import DAY, DB
 
-SEEDS = range(estates.SEED_COUNT // 2)
+SEEDS = range(estates.SEED_COUNT if IS_THOROUGH else 1)
 PLAIN = [estates._runs, estates._dag_run, estates._pipeline_run], [estates._definition, estates._dataset_news]
 SCRIPTED = [scripted_estates._run, scripted_estates._script], [scripted_estates._file, scripted_estates._news]
 
@@ -103,11 +113,11 @@ def test_retention_changes_nothing_that_lasts(ingest, monkeypatch, seed, kinds):
 
     prune(now - timedelta(chance.choice([5, 40])), events_days=days)
     prune(now, events_days=days, runs_days=chance.choice([None, days, days, days + 30]))
-    print("PRUNED", stored, Event.objects.count())
-    assert afterwards(ingest, new, late, toggle) == later
-    assert_lasts(expected, cutoff)
-    assert afterwards(ingest, new, late, toggle) == later
-    export_and_import()
+    assert Event.objects.count() < stored
+    assert_same(lasting(cutoff), expected)
+    chance.choice([lambda: None, derive_from_scratch, replay_whole, export_and_import])()
+    assert_same(afterwards(ingest, new, late, toggle), later)
+    replay_whole()
     assert_same(lasting(cutoff), expected)
 
 

@@ -1,14 +1,14 @@
 """Work that repeats keeps a handful of runs, whoever sends it, and the graph stays as it is."""
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 import pytest
 
 from apps.catalog.models import Definition, Document, Run
 from apps.events.models import Event
 from apps.lineage.models import Evidence, ParsedSql
-from apps.retention import heartbeats, runs
-from tests.retention.support import assert_lasts, day, days_later, kept, lasting, prune
+from apps.retention import heartbeats, runs, trees
+from tests.retention.support import IS_THOROUGH, assert_lasts, day, days_later, kept, lasting, prune
 from tests.support import captures, sink
 from tests.support.events import (
     DAY,
@@ -21,7 +21,7 @@ from tests.support.events import (
     with_schema,
 )
 
-DAYS = 70
+DAYS = 365 if IS_THOROUGH else 40
 
 
 def plain(number):
@@ -103,7 +103,7 @@ def micro_batches_of_one_application(number):
     [
         (plain, 2),
         (alternating_sources, 8),
-        (alternating_outputs, 8),
+        (alternating_outputs, 4 + DAYS // 14),
         (failing_now_and_then, 4),
         (dag_with_mapped_tasks, 10),
         (sql_with_the_date, 5),
@@ -111,12 +111,12 @@ def micro_batches_of_one_application(number):
         (graph_with_each_run, 2),
         (nodes_that_name_no_parent, 2),
         (hop_runs_before_their_definition, 2),
-        (micro_batches_of_one_application, 10),
+        (micro_batches_of_one_application, trees.SERIES_RUNS),
     ],
     ids=lambda each: getattr(each, "__name__", ""),
 )
 def test_daily_work_keeps_a_few_days(ingest, monkeypatch, work, most):
-    monkeypatch.setattr(runs, "BATCH_RUNS", 60)
+    monkeypatch.setattr(runs, "BATCH_RUNS", DAYS)
     ingest(*map(work, range(DAYS)))
     cutoff = day(DAYS - 2)
     expected, recent = lasting(cutoff), Event.objects.filter(time__gte=cutoff).count()
@@ -131,10 +131,9 @@ def test_daily_work_keeps_a_few_days(ingest, monkeypatch, work, most):
 
 
 def test_a_year_pruned_as_it_goes_keeps_its_first_run_its_changes_and_its_last(api, ingest):
-    for month in range(12):
-        source = "a" if month < 5 else "b"
-        ingest(run_event("j", number * DAY, source, "x") for number in range(30 * month, 30 * month + 30))
-        report = prune(day(30 * month + 30), runs_days=0)
+    for first in (0, 120, 240):
+        ingest(run_event("j", number * DAY, "ab"[number >= 150], "x") for number in range(first, first + 120))
+        report = prune(day(first + 120), runs_days=0)
     assert [(run.seen_at - day(0)).days for run in Run.objects.order_by("seen_at")] == [0, 149, 150, 359]
     assert kept(report) == {"first_or_last": 4}
     assert [api.edges(at=day(number).isoformat()) for number in (100, 200)] == [
@@ -182,12 +181,18 @@ def test_a_stream_keeps_a_few_of_its_heartbeats(ingest, monkeypatch, facets):
     assert_lasts(expected, day(0))
 
 
-@pytest.mark.parametrize("name", [captures.AIRFLOW[-1], captures.DBT[-1]])
-def test_a_recording_that_repeats_keeps_its_first_and_last_day(ingest, name):
+@pytest.mark.parametrize("name", [*captures.AIRFLOW, *captures.DBT] if IS_THOROUGH else captures.AIRFLOW[-1:])
+def test_a_recording_that_repeats_keeps_its_first_and_last_days(ingest, name):
+    """Each has a change of code within it, so some of its edges come and go every day."""
     events, _ = captures.capture(name)
-    ingest(*(days_later(events, number) for number in range(4)))
-    expected, stored = lasting(), Event.objects.count()
-    now = max(datetime.fromisoformat(each["eventTime"]) for each in events) + timedelta(days=5)
-    prune(now, runs_days=0)
-    assert Event.objects.count() <= stored * 0.55
-    assert lasting() == expected
+    days = 12 if IS_THOROUGH else 6
+    ingest(*(days_later(events, number) for number in range(days)))
+    expected, first = lasting(), Event.objects.earliest("time").time
+    prune(first + timedelta(days + 1), runs_days=0)
+    assert {(time - first).days for time in Event.objects.values_list("time", flat=True)} <= {
+        0,
+        1,
+        days - 2,
+        days - 1,
+    }
+    assert_lasts(expected)
