@@ -123,8 +123,8 @@ def test_what_else_may_answer(stand_in, status, body, headers, expected):
 
 
 def test_a_clock_that_is_wrong(stand_in):
-    url = stand_in(200, {"status": "ok"}, Date=formatdate(time.time() + 7200, usegmt=True))
-    assert said(check_server(url, "x"))["clock"].startswith("warning: This machine's clock is 2 hours behind")
+    url = stand_in(200, {"status": "ok"}, Date=formatdate(time.time() + 5 * 3600, usegmt=True))
+    assert said(check_server(url, "x"))["clock"].startswith("warning: This machine's clock is 5 hours behind")
 
 
 def test_the_provider_of_single_sign_on(stand_in):
