@@ -1,0 +1,1 @@
+"""Tries each limit from both sides, against a real server."""
