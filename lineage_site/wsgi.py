@@ -1,5 +1,7 @@
+import ctypes
 import gc
 import os
+import platform
 import threading
 from typing import Any
 
@@ -31,6 +33,15 @@ def _close_with_its_thread(connection: BaseDatabaseWrapper, **_: Any) -> None:
     _thread.closer = _Closer(connection.connection)
 
 
+def _give_back_large_blocks() -> None:
+    """After one large body, glibc would keep blocks of up to 32 MB for good, separately for each thread."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold = -1, -3
+        ctypes.CDLL(None).mallopt(mmap_threshold, 4 * 2**20)
+        ctypes.CDLL(None).mallopt(trim_threshold, 8 * 2**20)
+
+
+_give_back_large_blocks()
 django_application = get_wsgi_application()
 
 from apps.events.express import ExpressWebhooks  # noqa: E402 - needs the models, which are loaded only now

@@ -11,6 +11,8 @@ from celery import current_app
 from django.conf import settings
 from django.db import transaction
 
+from apps.operation import heartbeats
+
 logger = logging.getLogger(__name__)
 
 PROJECT = "headwater.project"
@@ -18,7 +20,6 @@ DERIVE = "headwater.derive"
 
 _SWEPT = "headwater.swept"
 _MISSED_SWEEPS = 3
-_TIMEOUT_SECONDS = 2
 _CALL_LIFE_SECONDS = 30
 _PAUSE_SECONDS = 0.1  # Between calls from one process, which lets a stream of events form batches.
 
@@ -64,8 +65,8 @@ def _flag(task: str) -> str:
 
 @cache
 def _redis() -> redis.Redis:
-    url = settings.CELERY_BROKER_URL.replace("redis+socket://", "unix://").replace("virtual_host=", "db=")
-    return redis.Redis.from_url(url, socket_timeout=_TIMEOUT_SECONDS, socket_connect_timeout=_TIMEOUT_SECONDS)
+    client: redis.Redis = heartbeats.connect()
+    return client
 
 
 @cache

@@ -82,8 +82,7 @@ class Stack:
         return until(lambda: self.find(kind), f"the {kind} process")
 
     def family(self, pid: int) -> list[int]:
-        """With its descendants, parents first."""
-        return [pid, *(each for child in machine.children(pid) for each in self.family(child))]
+        return machine.descendants(pid)
 
     def send(self, number: int, pids: Iterable[int]) -> None:
         ours = set(self.family(self.launcher))

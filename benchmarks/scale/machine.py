@@ -44,6 +44,11 @@ def children(parent: int) -> dict[int, str]:
     return found
 
 
+def descendants(pid: int) -> list[int]:
+    """With itself, and each before its children."""
+    return [each for each, _, _ in _family(lambda: {pid: ""})]
+
+
 def cpu(processes: Processes) -> dict[str, float]:
     """Seconds so far, by kind."""
     used: dict[str, float] = defaultdict(float)

@@ -143,6 +143,8 @@ REDIS_URL = environment.service_url("REDIS_URL", "redis://localhost:6379/0", "re
 CELERY_BROKER_URL = REDIS_URL.replace("unix://", "redis+socket://", 1)
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+# No task is acknowledged late, so this only spares the log a warning each time that Redis goes away.
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 # Celery would connect anew for each task, and a new backend is slow until its caches have filled.
