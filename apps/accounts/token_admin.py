@@ -15,7 +15,7 @@ from apps.accounts.tokens import token_issue, tokens_revoke
 from apps.api import admin_display as show
 
 
-class _Lines(SimpleArrayField):  # type: ignore[type-arg]
+class _Lines(SimpleArrayField):
     """A namespace may hold a comma, so each has a line."""
 
     def __init__(self, **options: Any) -> None:
