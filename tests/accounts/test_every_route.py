@@ -136,6 +136,17 @@ def test_an_ingest_token_reads_nothing_of_the_estate():
     }
 
 
+def test_a_limited_token_reads_nothing_without_naming_a_job_or_run_of_its_own():
+    client = token_with("read", "etl")
+    for address in {*api_routes()} - {"/api/status", "/api/schema", "/api/docs"}:
+        if served(address, ["GET"]):
+            reply = client.get(address)
+            is_unknown = reply.status_code == 404 and re.match(
+                "There is no (job|run) ", reply.json()["error"]
+            )
+            assert reply.status_code == 403 or is_unknown, address
+
+
 def test_a_limited_token_writes_only_where_its_events_are_checked():
     assert admitted_where_served(token_with("admin", "etl"), WRITING) == {
         "POST /api/v1/lineage",

@@ -5,11 +5,13 @@ import json
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from apps.accounts.models import Token
+from apps.accounts.tokens import token_issue
 from apps.core import ids
 from apps.events import confinement
 from apps.events.models import Event, Refusal
 from lineage_site.client import ClientError
-from lineage_site.consuming.delivery import _blames_the_content
+from lineage_site.consuming.delivery import Delivery, Record
 from tests.accounts.support import token_with
 from tests.support.events import JOBS, dag_start, dataset_event, graph_event, run_event, run_id
 
@@ -90,9 +92,20 @@ def test_a_batch_loses_only_the_events_outside():
     assert Event.objects.get().namespace == JOBS
 
 
-def test_the_consumer_passes_a_refused_event_but_stops_for_a_refused_token():
-    assert _blames_the_content(ClientError("", 403, from_headwater=True, field="job.namespace"))
-    assert not _blames_the_content(ClientError("", 403, from_headwater=True))
+@pytest.mark.django_db(transaction=True)
+def test_the_consumer_passes_a_refused_event_but_stops_for_a_refused_token(live_server, monkeypatch):
+    def deliver(scope):
+        monkeypatch.setenv("HEADWATER_URL", live_server.url)
+        monkeypatch.setenv(
+            "HEADWATER_TOKEN", token_issue(Token(name="Kafka", scope=scope, namespaces=[JOBS]))
+        )
+        delivery = Delivery(None)
+        delivery.store([Record("lineage", 0, 0, json.dumps(OTHER).encode())])
+        return delivery.refused
+
+    assert deliver("ingest") == 1
+    with pytest.raises(ClientError, match="ingest or admin scope"):
+        deliver("read")
 
 
 def upload(api, name, text, **form):
@@ -144,10 +157,10 @@ ABOUT_A_JOB = [
 
 @pytest.fixture
 def reader(ingest):
+    job = dag_start("dag", 0, {"t": []})["job"]
     ingest(
-        dag_start("dag", 0, {"t": []}, run=namespace) | {"job": dag | {"namespace": namespace}}
+        dag_start("dag", 0, {"t": []}, run=namespace) | {"job": job | {"namespace": namespace}}
         for namespace in (JOBS, "finance")
-        for dag in [dag_start("dag", 0, {"t": []})["job"]]
     )
     return token_with("read", JOBS)
 
