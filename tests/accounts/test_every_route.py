@@ -185,8 +185,14 @@ REQUESTS = {
         "POST /api/import",
         "PUT /api/readiness/report",
     ],
-    "edit": ["PUT /api/dependencies/switch", "PUT /api/dependencies/waiver"],
-    "administer": ["POST /api/replay", "POST /api/prune", "GET /api/prune"],
+    "edit": ["PUT /api/dependencies/switch", "PUT /api/dependencies/waiver", "PUT /api/hiding"],
+    "administer": [
+        "POST /api/replay",
+        "POST /api/prune",
+        "GET /api/prune",
+        "GET /api/export",
+        "POST /api/import/entries",
+    ],
 }
 MATRIX = {
     "anonymous": "status read own",
