@@ -100,7 +100,7 @@ class Client:
         return self._post_events("/api/v1/lineage", event)
 
     def send_entries(self, body: bytes) -> dict[str, Any]:
-        return self._post("/api/import/entries", body)
+        return self._request("POST", "/api/import/entries", **_packed(body))
 
     def definitions(self, jobs: list[dict[str, str]]) -> list[dict[str, Any]]:
         """The fingerprint, time, project and path of the latest definition of each job that has one."""

@@ -56,10 +56,11 @@ def _child(kind: str, with_family: bool = False) -> Callable[[Scene], str]:
     def strike(scene: Scene) -> str:
         stack = scene.stack
         pid = stack.child(kind)
-        count = stack.kill_family(pid) if with_family else stack.kill(pid)
+        note = f"{stack.kill_family(pid)} processes." if with_family else ""
+        stack.kill(pid)
         scene.now()
         until(lambda: stack.find(kind) not in (None, pid), f"a new {kind} process")
-        return f"{count} processes." if count else ""
+        return note
 
     return strike
 

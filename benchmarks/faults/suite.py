@@ -53,14 +53,20 @@ def run(
                     prober.see(load)
                     recovered = time.monotonic() - scene.struck_at
                 until(load.is_done, "the rest of the load")
-            status = stack.server.settle()
+            failed = stack.server.settle()["failed"]
             acknowledged += load.acknowledged
             true = history.truth().edges | prober.edges
             yield Outcome(
-                *(title, load.sent, len(load.acknowledged), count_lost(stack, acknowledged)),
-                *(len(true), len(true ^ stack.headwater.edges())),
-                *(recovered, max(recovered, swept.result() - scene.struck_at), note),
-                [*sorted(set(load.errors)), *([f"{status['failed']} set aside"] if status["failed"] else [])],
+                title,
+                sent=load.sent,
+                acknowledged=len(load.acknowledged),
+                lost=count_lost(stack, acknowledged),
+                edges=len(true),
+                wrong_edges=len(true ^ stack.headwater.edges()),
+                recovered=recovered,
+                whole=max(recovered, swept.result() - scene.struck_at),
+                note=note,
+                problems=sorted(set(load.errors)) + [f"{failed} set aside."] * bool(failed),
             )
 
 
