@@ -5,7 +5,7 @@ import type { QueryOf, Schemas } from "../../api/client";
 import { EVIDENCE } from "../../graph/evidence";
 import { LongTable } from "../../graph/LongTable";
 import { POSSIBLY } from "../../graph/model/describe";
-import { splitName } from "../../graph/model/names";
+import { ownNamesAmong } from "../../graph/model/names";
 import { formatNumber, plural } from "../../lib/format";
 import { routes } from "../../routes";
 import { Button } from "../../ui/Button";
@@ -30,9 +30,10 @@ type Row = Schemas["ImpactRow"];
 type Query = QueryOf<"/api/impact">;
 
 function Path({ path }: Row) {
+  const names = path.map((step) => step.name);
   return (
-    <span className={styles.path} title={path.map((step) => step.name).join(" → ")}>
-      {path.map((step) => splitName(step.name).own).join(" → ")}
+    <span className={styles.path} title={names.join(" → ")}>
+      {names.map(ownNamesAmong(names)).join(" → ")}
     </span>
   );
 }

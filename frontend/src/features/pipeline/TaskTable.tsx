@@ -2,12 +2,11 @@ import type { Schemas } from "../../api/client";
 import { Breakable } from "../../graph/Breakable";
 import { LongTable } from "../../graph/LongTable";
 import { groupBy, indexById } from "../../graph/model/collections";
-import { splitName } from "../../graph/model/names";
 import { TextButton } from "../../ui/Button";
 import { StatusBadge } from "../../ui/Status";
 import type { Column } from "../../ui/Table";
 import styles from "./pipeline.module.css";
-import { taskId } from "./pipelineGraph";
+import { datasetLabels, taskId } from "./pipelineGraph";
 import type { PipelineView } from "./usePipelineView";
 
 type Task = Schemas["GraphNode"];
@@ -21,8 +20,6 @@ function Names({ names, total = names.length }: { names: string[]; total?: numbe
   );
 }
 
-const ownNames = (datasets: Schemas["DatasetRef"][]) => datasets.map(({ name }) => splitName(name).own);
-
 /** The whole pipeline as text: each node with what comes before it. */
 export function TaskTable({ pipeline, view }: { pipeline: Schemas["PipelineGraph"]; view: PipelineView }) {
   const arrivals = groupBy(pipeline.transitions, (transition) => transition.to);
@@ -32,6 +29,8 @@ export function TaskTable({ pipeline, view }: { pipeline: Schemas["PipelineGraph
       const note = enabled ? kind : "disabled";
       return note ? `${from} (${note})` : from;
     });
+  const labelOf = datasetLabels(pipeline);
+  const ownNames = (datasets: Schemas["DatasetRef"][]) => datasets.map(({ name }) => labelOf(name));
   const columns: Column<Task>[] = [
     {
       header: pipeline.carries_data ? "Transform" : "Task",

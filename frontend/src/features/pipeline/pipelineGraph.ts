@@ -4,8 +4,8 @@ import type { Schemas } from "../../api/client";
 import { indexById } from "../../graph/model/collections";
 import { ancestorsOf, closeGroups, summariseGroups } from "../../graph/model/groups";
 import { graphOf, labelLines, lineId } from "../../graph/model/lines";
-import { fitNames, splitName } from "../../graph/model/names";
-import type { Dock, Docks, Edge, Graph, GroupNode, JobNode, LineStyle } from "../../graph/model/types";
+import { fitNames, ownNamesAmong } from "../../graph/model/names";
+import type { Docks, Edge, Graph, GroupNode, JobNode, LineStyle } from "../../graph/model/types";
 import { countsCaption } from "../runs/figures";
 
 type Pipeline = Schemas["PipelineGraph"];
@@ -33,16 +33,23 @@ function ownName(name: string, group: string | null): string {
   return group && name.startsWith(`${group}.`) ? name.slice(group.length + 1) : name;
 }
 
-function dockOf({ id, name, namespace }: Schemas["DatasetRef"]): Dock {
-  return { id, namespace, label: splitName(name).own, title: name };
-}
+type Labeller = (name: string) => string;
 
-function docksOf(datasets: Schemas["DatasetRef"][], count: number, usual: number): Docks {
-  return { datasets: datasets.map(dockOf), count, room: usual || count };
+export const datasetLabels = ({ nodes }: Pipeline): Labeller =>
+  ownNamesAmong(nodes.flatMap((node) => [...node.inputs, ...node.outputs].map(({ name }) => name)));
+
+function docksOf(datasets: Schemas["DatasetRef"][], count: number, usual: number, labelOf: Labeller): Docks {
+  const docks = datasets.map(({ id, name, namespace }) => ({
+    id,
+    namespace,
+    label: labelOf(name),
+    title: name,
+  }));
+  return { datasets: docks, count, room: usual || count };
 }
 
 /** `usual` is the same node in the latest run. Its docks set the room, so that another run moves nothing. */
-function taskNode(node: Task, usual: Task, withDatasets: boolean): JobNode {
+function taskNode(node: Task, usual: Task, labelOf: Labeller | undefined): JobNode {
   return {
     kind: "job",
     id: taskId(node.name),
@@ -62,9 +69,9 @@ function taskNode(node: Task, usual: Task, withDatasets: boolean): JobNode {
     disabled: !node.enabled,
     endsTraces: Boolean(node.rows?.stops.length),
     opens: node.calls.length > 0,
-    ...(withDatasets && {
-      inputs: docksOf(node.inputs, node.input_count, usual.input_count),
-      outputs: docksOf(node.outputs, node.output_count, usual.output_count),
+    ...(labelOf && {
+      inputs: docksOf(node.inputs, node.input_count, usual.input_count, labelOf),
+      outputs: docksOf(node.outputs, node.output_count, usual.output_count, labelOf),
     }),
   };
 }
@@ -112,9 +119,10 @@ export function wholePipeline(
   withDatasets: boolean,
 ): Graph {
   const usual = new Map(latest?.nodes.map((node) => [node.name, node]));
+  const labelOf = withDatasets ? datasetLabels(pipeline) : undefined;
   const nodes = [
     ...pipeline.groups.map((group) => groupNode(group, nounOf(pipeline))),
-    ...pipeline.nodes.map((node) => taskNode(node, usual.get(node.name) ?? node, withDatasets)),
+    ...pipeline.nodes.map((node) => taskNode(node, usual.get(node.name) ?? node, labelOf)),
   ];
   return summariseGroups(graphOf(nodes, pipeline.transitions.map(transitionEdge)));
 }

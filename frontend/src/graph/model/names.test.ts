@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 
 import { sketch } from "./fixtures";
-import { fitNames, splitJobName, splitName } from "./names";
+import { fitNames, ownNamesAmong, splitJobName, splitName } from "./names";
 import { shorten, shortenAmong } from "./shorten";
 
 const upTo = (length: number) => (text: string) => [...text].length <= length;
@@ -54,4 +54,14 @@ test("a card widens for a long name, up to a point", () => {
 test("a caption that does not fit gives way to a briefer one", () => {
   const graph = sketch("a>b", { a: { caption: "ANALYTICS.STAGING · a-long-account", briefly: ["STAGING"] } });
   expect(fitNames(graph).nodes[0]?.caption).toBe("STAGING");
+});
+
+test.each([
+  ["shop.raw.orders shop.mart.orders shop.raw.users", "raw.orders mart.orders users"],
+  ["shop.raw.orders shop.raw.orders", "orders orders"],
+  ["eu.raw.orders us.raw.orders", "eu.raw.orders us.raw.orders"],
+  ["/lake/in/a.csv /lake/out/a.csv/ a.csv", "in/a.csv out/a.csv a.csv"],
+])("%s are told apart as %s", (given, shown) => {
+  const names = given.split(" ");
+  expect(names.map(ownNamesAmong(names)).join(" ")).toBe(shown);
 });

@@ -12,6 +12,23 @@ export function splitName(name: string): { own: string; within: string } {
   return match && !isFile ? { own: match[2]!, within: match[1]! } : { own: name, within: "" };
 }
 
+/** Gives each of some datasets its own name, with the schema or folder before it where two would read alike. */
+export function ownNamesAmong(names: string[]): (name: string) => string {
+  const labels = new Map<string, string>();
+  for (const [own, namesakes] of groupBy([...new Set(names)], (name) => splitName(name).own)) {
+    const endings = namesakes.map(lastTwoParts);
+    const longer = new Set(endings).size === namesakes.length ? endings : namesakes;
+    namesakes.forEach((name, index) => labels.set(name, namesakes.length > 1 ? longer[index]! : own));
+  }
+  return (name) => labels.get(name) ?? splitName(name).own;
+}
+
+function lastTwoParts(name: string): string {
+  const separator = name.includes("/") ? "/" : ".";
+  const { own, within } = splitName(name);
+  return within ? [within.split(separator).at(-1), own].join(separator) : name;
+}
+
 /** A namespace without its scheme and port, which the platform's icon and the inspector give. */
 export function hostOf(namespace: string): string {
   return namespace.replace(/^[\w+.-]+:\/\/(?=.)/, "").replace(/:\d+$/, "");
