@@ -75,6 +75,8 @@ def _plan(data_dir: Path | None, findings: list[Finding], groups: dict[str, Chec
     if server:
         _plan_running(folder, server, findings, groups)
     elif folder.path.exists():
+        # As `up` would, or the production profile would find no key.
+        os.environ.setdefault("HEADWATER_SECRET_KEY", folder.read("secret-key") or "")
         _check_installation(findings)
 
 

@@ -63,8 +63,8 @@ def test_a_server_tells_its_state_and_can_be_backed_up(tmp_path, new_database):
         a_backup_restores(server, tmp_path, new_database(), sent)
         frozen_services_are_reported(server, sent)
     the_log_is_json_without_secrets(server)
-    stopped = headwater("doctor", "--data-dir", server.data_dir)
-    assert stopped.returncode == 1
+    stopped = headwater("doctor", "--data-dir", server.data_dir, HEADWATER_PROFILE="production")
+    assert stopped.returncode == 1 and "Every setting can be read" in stopped.stdout
     assert "is not running" in stopped.stdout and "was shut down cleanly" in stopped.stdout
 
 
