@@ -1,11 +1,7 @@
 #!/usr/bin/env python3
 """Django's management commands."""
 
-import os
-import sys
-
-from django.core.management import execute_from_command_line
+from lineage_site.managing import main
 
 if __name__ == "__main__":
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "lineage_site.settings")
-    execute_from_command_line(sys.argv)
+    main()

@@ -168,7 +168,7 @@ def _require_known_database() -> None:
 
 
 def _become_django(arguments: list[str]) -> NoReturn:
-    _become([*processes.PYTHON, "-m", "django", *arguments])
+    _become([*processes.PYTHON, "-m", "lineage_site.managing", *arguments])
 
 
 def _become(command: list[str]) -> NoReturn:

@@ -2,6 +2,7 @@
 
 import signal
 
+import psycopg
 import pytest
 from click.testing import CliRunner
 
@@ -37,12 +38,15 @@ def test_a_restore_leaves_a_database_that_is_there(run, tmp_path):
     assert cluster.exists()
 
 
-def test_a_file_that_is_not_a_whole_backup_is_refused(run, tmp_path, new_database):
+def test_a_restore_needs_a_whole_backup_and_an_empty_database(run, tmp_path, new_database):
     url = new_database()
     (file := tmp_path / "backup.dump").write_text("SELECT 1;")
     assert "is not from `headwater backup`" in run("restore", file, DATABASE_URL=url)
     file.write_bytes(b"PGDMP\x01")
     assert "pg_restore failed" in run("restore", file, DATABASE_URL=url)
+    with psycopg.connect(url) as database:
+        database.execute("CREATE TABLE precious ()")
+    assert "is not empty" in run("restore", file, DATABASE_URL=url)
 
 
 @pytest.mark.parametrize("password", ["hunter2hunter2", "hunter2%zz"])

@@ -133,7 +133,6 @@ def a_backup_restores(server, tmp_path, empty_url, sent):
     for table in ("events_event", "lineage_evidence", "catalog_dataset"):
         assert rows(empty_url, table) == rows(original, table)
         assert len(rows(empty_url, table)) >= sent
-    assert "is not empty" in headwater("restore", file, DATABASE_URL=empty_url).stderr
 
 
 def rows(url, table):

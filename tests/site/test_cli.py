@@ -48,6 +48,13 @@ def test_a_command_says_what_it_lacks(tmp_path, command, message):
     assert message in result.stderr
 
 
+def test_a_django_command_wakes_workers_through_our_redis(tmp_path):
+    script = "from celery import current_app; print(current_app.conf.broker_url)"
+    services = {"DATABASE_URL": f"postgres:///none?host={tmp_path}", "REDIS_URL": f"unix://{tmp_path}/none"}
+    result = headwater("manage", "shell", "--no-imports", "-c", script, **services)
+    assert result.stdout == f"redis+socket://{tmp_path}/none\n", result.stderr
+
+
 def test_manage_reaches_the_running_server(server):
     result = headwater("manage", "--data-dir", server.data_dir, "sign_in_link", "--url", server.url)
     assert server.http.get(result.stdout.strip(), allow_redirects=False).headers["Location"] == "/"
