@@ -7,7 +7,6 @@ from apps.catalog import transactions
 from apps.catalog.services import KINDS, table_of
 from apps.events.migrating import REQUEST
 from apps.events.models import Reject, Replay
-from apps.events.waking import wake_workers
 from apps.lineage.models import Checkpoint, CreatedTable, Evidence, HiddenEvidence, Mark, ParsedSql, Reliance
 from apps.lineage.services import manual_edges_mark
 
@@ -38,7 +37,6 @@ def replay() -> int:
     """Empties all that was derived and has the whole log read again, rejects included. Returns its length."""
     with transactions.work(exclusive=True), connection.cursor() as cursor:
         cursor.execute(REQUEST)
-        wake_workers()
         return _start()
 
 

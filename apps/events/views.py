@@ -16,6 +16,7 @@ from apps.events import backlog
 from apps.events.intake import BatchReceipt, Receipt, accept_batch, accept_event
 from apps.events.models import Pending
 from apps.events.replaying import replay
+from apps.events.waking import wake_workers
 
 _ERRORS = {400: Error, 413: Error, 415: Error, 503: Error}
 
@@ -75,4 +76,6 @@ class ReplayView(APIView):
     @extend_schema(operation_id="replay", tags=["operation"], request=None, responses={202: ReplayReceipt})
     def post(self, request: Request) -> Response:
         """Rebuilds everything from the log, keeping ids. The graph is partial until nothing is pending."""
-        return Response(ReplayReceipt(replay()), status=202)
+        events = replay()
+        wake_workers()
+        return Response(ReplayReceipt(events), status=202)

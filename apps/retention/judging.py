@@ -78,9 +78,15 @@ class Verdict:
                 self._unit_of[run].keep(Why.DERIVATION)
         if self._of_events and self.going:
             self._keep_witnesses()
-        if objecting := self._objecting(trial, self.going):
-            for occurrences in (each for owner in objecting for each in by_owner[owner].values()):
+
+        def keep_fresh(owners: Iterable[UUID]) -> None:
+            for occurrences in (each for owner in sorted(owners) for each in by_owner[owner].values()):
                 choosing.keep_fresh(occurrences, trial.stale_after)
+
+        # A late run in the gap would otherwise close such an edge for good.
+        keep_fresh(owner for owner, outcome in trial.outcomes.items() if outcome.is_carried)
+        if objecting := self._objecting(trial, self.going):
+            keep_fresh(objecting)
             if self._objecting(trial, self.going):
                 choosing.keep_unproven(self.going, lambda units: not self._objecting(trial, units))
 

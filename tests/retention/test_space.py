@@ -150,6 +150,13 @@ def test_an_edge_still_goes_stale_on_the_day_that_it_did(ingest):
     assert_lasts(expected, day(0))
 
 
+def test_a_late_run_does_not_close_an_edge_that_later_runs_only_kept_alive(api, ingest):
+    ingest(run_event("j", number * DAY, [] if number else "a", "x") for number in range(0, 100, 4))
+    assert prune(day(100), runs_days=0).deleted.runs > 15
+    ingest(run_event("j", 50 * DAY, "b", "y"))
+    assert api.edges() == {"a>x": "sole"}
+
+
 def test_whatever_a_run_alone_told_the_catalog_stays(ingest):
     link = {"identifiers": [dataset("lake", "s3://bucket") | {"type": "TABLE"}]}
     told = {10: dataset("x", symlinks=link), 20: dataset("x", documentation={"description": "Said once."})}

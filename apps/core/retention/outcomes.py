@@ -41,6 +41,11 @@ class Outcome:
             inferred.creations,
             [batch.of(kind) for kind in (records.Dataset, records.JobDataset, records.Column)],
         )
+        self.is_carried = any(
+            span.closed_at is None and progress.written[span.link.target] - span.last_seen >= stale_after
+            for span in spans
+        )
+        """An edge lives only because its target is still written. Once stale, no run would show it again."""
         self._lapses = {(span.link, span.closed_at) for span in spans if span.closure is Closure.STALE}
 
     def stands_for(self, whole: "Outcome") -> bool:

@@ -21,7 +21,7 @@ export function RunFacets({ id }: { id: string }) {
               hold everything that was sent.
             </Callout>
           )}
-          <Facets facets={facets} />
+          {(omitted === 0 || Object.keys(facets).length > 0) && <Facets facets={facets} />}
           {datasets.map(({ dataset, role, facets }) => (
             <Section key={dataset.id + role} title={`${ROLES[role]} ${dataset.name}`}>
               <Facets facets={facets} />
