@@ -7,9 +7,9 @@ from contextlib import suppress
 from functools import cache
 
 import redis
-from celery import current_app
 from django.conf import settings
 from django.db import transaction
+from django.utils.module_loading import import_string
 
 from apps.operation import heartbeats
 
@@ -28,7 +28,8 @@ def call(task: str) -> None:
     """Queues a task unless one is queued already, so that a busy server never piles up calls."""
     try:
         if _redis().set(_flag(task), 1, nx=True, ex=_CALL_LIFE_SECONDS):
-            current_app.send_task(task, retry=False)
+            # A management command has not loaded it, and Celery's default app has a broker of its own.
+            import_string(settings.TASK_APP).send_task(task, retry=False)
     except Exception as error:
         logger.warning("Could not reach Redis; the workers will find the work by themselves: %s", error)
 

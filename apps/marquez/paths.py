@@ -59,6 +59,8 @@ def find(path: str, *, wants_list: bool) -> tuple[Reading, UUID | names.Space]:
     for each in sorted(possible, key=lambda each: (each.is_list != wants_list, each.below is not None)):
         if each.ref in known[each.kind]:
             return each, known[each.kind][each.ref]
+    if path.endswith("/") and (bare := path.rstrip("/")):
+        return find(bare, wants_list=wants_list)
     kind, ref = possible[0][:2]
     what = "" if kind == "namespace" else f"{kind} “{ref.name}” in the "
     raise NotFound(f"There is no {what}namespace “{ref.namespace}”.")

@@ -89,6 +89,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "apps.operation.observing.operation_middleware",
+    "apps.marquez.slashes.final_slash_middleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -139,6 +140,7 @@ REST_FRAMEWORK = {
 }
 
 REDIS_URL = environment.service_url("REDIS_URL", "redis://localhost:6379/0", "redis", "rediss", "unix")
+TASK_APP = "lineage_site.celery.app"
 # Celery has its own name for Redis on a Unix socket.
 CELERY_BROKER_URL = REDIS_URL.replace("unix://", "redis+socket://", 1)
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None

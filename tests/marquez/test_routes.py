@@ -197,6 +197,21 @@ def test_any_name_works_in_a_path_and_in_a_node_id(api, ingest):
     assert [api.json(below(name))["name"] for name in names] == names
 
 
+def test_a_final_slash_changes_nothing_unless_it_is_part_of_a_name(api, ingest):
+    ingest(run_event("x", 0, ["a"]), run_event("x/", 1))
+    for address in (
+        f"{V1}/namespaces",
+        f"{V1}/events/lineage",
+        f"{V1}/jobs/runs/{run_id(('x', 0))}",
+        below(JOBS, "jobs"),
+        below(JOBS, "jobs", "x", "runs"),
+        below(DB, "datasets"),
+    ):
+        assert api.json(f"{address}/") == api.json(address)
+    assert drawn(api, f"job:{JOBS}:x") and api.json(f"{V1}/lineage/", nodeId=f"job:{JOBS}:x")["graph"]
+    assert api.json(below(JOBS, "jobs", "x/"))["name"] == "x/"
+
+
 def test_paging_parameters_tell_a_list_from_a_name_that_looks_like_one(api, ingest):
     ingest(run_event("x", 0), run_event("x/runs", 1))
     assert api.json(below(JOBS, "jobs", "x/runs"))["name"] == "x/runs"

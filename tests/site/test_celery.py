@@ -30,3 +30,27 @@ def test_a_worker_keeps_its_connection_between_tasks_unless_it_breaks(database_u
     output = subprocess.check_output([sys.executable, "-c", SCRIPT], env=environment, text=True)
     first, second, after_the_break = output.split()
     assert first == second != after_the_break
+
+
+WAKING = """
+import celery, django
+from unittest import mock
+
+django.setup()
+from apps.events import waking
+
+waking._redis = mock.Mock()
+with mock.patch.object(celery.Celery, "send_task", autospec=True) as sent:
+    waking.call(waking.PROJECT)
+print(sent.call_args.args[0].conf.broker_url)
+"""
+
+
+def test_a_management_command_wakes_the_workers_through_our_redis(database_url, tmp_path):
+    environment = clean_environment(
+        DATABASE_URL=database_url,
+        REDIS_URL=f"unix://{tmp_path}/redis",
+        DJANGO_SETTINGS_MODULE="lineage_site.settings",
+    )
+    output = subprocess.check_output([sys.executable, "-c", WAKING], env=environment, text=True)
+    assert output.strip() == f"redis+socket://{tmp_path}/redis"
