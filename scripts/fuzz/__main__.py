@@ -61,6 +61,8 @@ def _private_django() -> Iterator[None]:
             HEADWATER_SECRET_KEY=secrets.token_hex(),
         )
         django.setup()
+        import lineage_site.celery  # noqa: F401 - or a task would go to Celery's default broker
+
         logging.getLogger().handlers = [logging.NullHandler()]
         call_command("migrate", verbosity=0)
         yield
