@@ -5,6 +5,7 @@ import subprocess
 from urllib.parse import quote
 from xml.etree import ElementTree
 
+import pytest
 from playwright.sync_api import expect
 
 from apps.core import ids
@@ -27,6 +28,7 @@ def expect_only_text(page, site):
     assert [each for each in links if not each.startswith((f"{site.url}/", "https://reactflow.dev/"))] == []
 
 
+@pytest.mark.pitfall("sub-path")
 def test_every_screen_and_download_keeps_names_as_text(proxied_server, open_page):
     site = proxied_server
     site.post_batch(hostile.events(WORST))
@@ -92,6 +94,7 @@ def test_every_screen_and_download_keeps_names_as_text(proxied_server, open_page
     assert words.decode().split("\0")[1:3] == [WORST, reader["job"]["name"]]
 
 
+@pytest.mark.pitfall("sub-path")
 def test_signing_in_and_out_the_admin_and_the_api_docs(proxied_server, open_page):
     site = proxied_server
     page = open_page(site, f"{site.url}/admin/identity/aliasrule/add/")

@@ -88,6 +88,7 @@ def test_probes_answer_with_and_without_the_base_path(sub_path_server):
             assert reply.ok and "html" not in reply.headers["Content-Type"], reply.url
 
 
+@pytest.mark.pitfall("sub-path")
 def test_producers_and_commands_reach_it_with_the_printed_lines(proxied_server, tmp_path):
     site = proxied_server
     printed = site.output.replace(site.direct_url, site.url)
