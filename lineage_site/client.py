@@ -72,6 +72,8 @@ class Client:
         url, token = os.environ.get("HEADWATER_URL"), os.environ.get("HEADWATER_TOKEN", "").strip()
         if url and not url.startswith(("http://", "https://")):
             raise ClientError(f"HEADWATER_URL must start with http:// or https://, not {url!r}.")
+        if not (token.isascii() and token.isprintable()):
+            raise ClientError("HEADWATER_TOKEN holds a character that no token has. Copy it again.")
         if url and token:
             return cls(url, token)
         folder = DataFolder(data_dir)
@@ -85,6 +87,15 @@ class Client:
             f"No Headwater is running on {folder.path}. "
             "Start one with `headwater up`, or set HEADWATER_URL and HEADWATER_TOKEN."
         )
+
+    @classmethod
+    def connect_to_change(cls, data_dir: Path | None) -> Self:
+        """For a command that deletes, which must not guess which of two servers is meant."""
+        if data_dir and (url := os.environ.get("HEADWATER_URL")):
+            local = DataFolder(data_dir).running_server()
+            if not local or url.rstrip("/") != local.url:
+                raise ClientError("HEADWATER_URL is not the server of --data-dir. Leave one of them out.")
+        return cls.connect(data_dir)
 
     def try_once(self, reply_seconds: int) -> None:
         """For a caller that counts its own tries."""
@@ -155,7 +166,8 @@ class Client:
     def download(self, path: str, parameters: Mapping[str, str | None]) -> Iterator[bytes]:
         """A reply that is not JSON, a piece at a time. It simply ends where the connection does."""
         with self._send("GET", path, params=parameters, stream=True) as reply:
-            if reply.status_code >= 300:
+            # A page comes from a wrong path, or from a proxy that wants a sign-in.
+            if reply.status_code >= 300 or reply.headers.get("Content-Type", "").startswith("text/html"):
                 self._body(reply, path)
             with suppress(requests.RequestException):
                 yield from reply.iter_content(64 * 1024)

@@ -4,8 +4,10 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from click.testing import CliRunner
 
 from lineage_site import client as client_module
+from lineage_site.cli import main
 from lineage_site.client import Client, ClientError
 from lineage_site.data_folder import DataFolder, RunningServer
 
@@ -106,3 +108,25 @@ def test_the_local_token_goes_to_no_other_server(stub, tmp_path, monkeypatch):
 def test_with_no_server_the_message_says_what_to_do(stub, tmp_path):
     with pytest.raises(ClientError, match="Start one with `headwater up`"):
         Client.connect(tmp_path)
+
+
+@pytest.mark.parametrize("command", [["prune", "--runs-days", "0"], ["replay"]])
+def test_nothing_is_deleted_where_the_address_and_the_folder_disagree(stub, tmp_path, command):
+    settings = {"HEADWATER_URL": stub.url, "HEADWATER_TOKEN": "secret"}
+    result = CliRunner().invoke(main, [*command, "--data-dir", str(tmp_path)], env=settings)
+    assert "Leave one of them out" in result.output
+    assert (result.exit_code, stub.requests) == (1, [])
+
+
+def test_a_page_in_place_of_a_download_is_a_wrong_address(stub):
+    stub.replies = [(200, b"<!doctype html>", ("Content-Type", "text/html; charset=utf-8"))]
+    with pytest.raises(ClientError, match="check the address"):
+        list(Client(stub.url, "secret").download("/api/export", {}))
+
+
+@pytest.mark.parametrize("token", ["“hw_1”", "hw_1\nhw_2"])
+def test_a_token_that_no_header_can_hold_is_named(stub, monkeypatch, token):
+    monkeypatch.setenv("HEADWATER_URL", stub.url)
+    monkeypatch.setenv("HEADWATER_TOKEN", token)
+    with pytest.raises(ClientError, match="HEADWATER_TOKEN holds"):
+        Client.connect()
