@@ -31,10 +31,14 @@ class Commands(click.Group):
         return sorted([*super().list_commands(ctx), *LAZY_COMMANDS])
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name in LAZY_COMMANDS:
-            command: click.Command = pkgutil.resolve_name(LAZY_COMMANDS[cmd_name])
-            return command
-        return super().get_command(ctx, cmd_name)
+        lazy = LAZY_COMMANDS.get(cmd_name)
+        command: click.Command | None = (
+            pkgutil.resolve_name(lazy) if lazy else super().get_command(ctx, cmd_name)
+        )
+        if command and command.help:
+            # Click wraps a summary that is given, and cuts off one that it makes.
+            command.short_help = command.get_short_help_str(limit=200)
+        return command
 
 
 data_dir_option = click.option(

@@ -17,6 +17,7 @@ def test_help_lists_the_commands():
         *("backup", "check", "consume", "doctor", "export", "export-cypher", "export-dolphinscheduler"),
         *("import", "manage", "prune", "replay", "report", "restore", "sweep", "up", "wait", "web", "worker"),
     ]
+    assert "..." not in listed
 
 
 def test_the_manual_lists_every_command():

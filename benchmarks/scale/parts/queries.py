@@ -54,7 +54,8 @@ def requests(truth: Truth) -> dict[str, list[str]]:
         **{f"Search for “{word}”": [path("search", q=word)] for word in broad},
         **{f"First page of {name}": [path(name)] for name in LISTS},
         "Home": [path("home")],
-        "Home's list of races": [path("dependencies", status="problem", limit=5)],
+        "Home's list of races": [path("dependencies", status="problem", limit=3)],
+        "Home's recent changes": [path("diff/recent", days=7, limit=3)],
         "Status": [path("status")],
     }
 
