@@ -166,6 +166,16 @@ def test_a_session_writes_nowhere_without_the_csrf_token():
             assert (reply.status_code, "CSRF" in reply.text) == (403, True), (method, address)
 
 
+def test_a_session_may_post_a_body_anywhere_without_an_error():
+    # The CSRF check parses the body, even on a route that has no use for it.
+    client = client_of(user_with("viewer"), enforce_csrf_checks=True)
+    headers = {"X-CSRFToken": client.get("/api/session").cookies["csrftoken"].value}
+    for address in guarded():
+        if not address.startswith("/admin/"):
+            reply = client.post(address, {}, "application/json", headers=headers)
+            assert 400 <= reply.status_code < 500, address
+
+
 def test_the_csrf_token_is_no_good_from_another_origin():
     client = client_of(user_with("editor"), enforce_csrf_checks=True)
     token = client.get("/api/session").cookies["csrftoken"].value
