@@ -6,14 +6,16 @@ import pytest
 from django.utils import timezone
 
 from apps import demo
-from apps.catalog.models import Dataset, Run
+from apps.catalog.models import Dataset, Job, Run
+from apps.dependencies.models import Switch, Waiver
 from apps.events.dictionaries import dictionary_train_if_due
 from apps.events.models import Dictionary, Event, Reject
 from apps.events.services import drain
 from apps.identity.entries import entry_save
 from apps.identity.models import AliasRule, Merge, Split
-from apps.lineage.models import ManualEdge
+from apps.lineage.models import Evidence, ManualEdge
 from apps.lineage.services import manual_edge_changed
+from tests.hiding.support import put
 from tests.retention.support import assert_lasts, lasting, prune
 
 NOW = datetime(2026, 3, 10, 14, 7, tzinfo=UTC)
@@ -32,6 +34,11 @@ def test_the_demo_keeps_its_graph_and_every_page_still_opens(api, ingest):
     aside = Event.objects.exclude(run_id=None).order_by("id")[300]
     Reject.objects.create(event=aside, reason="An older version failed.", rejected_at=timezone.now())
     api.send({"eventTime": "never"})
+    first, second = Job.objects.order_by("id")[:2]
+    Switch(namespace=first.namespace, name=first.name, automatic=False).save()
+    upstream = {"upstream_namespace": first.namespace, "upstream_name": first.name}
+    Waiver(**upstream, downstream_namespace=second.namespace, downstream_name=second.name).save()
+    assert put(api, id=str(Evidence.objects.exclude(job=None).earliest("id").job_id)).status_code == 200
     drain()
     expected, edges, stored = lasting(), api.edges(), Event.objects.count()
 

@@ -16,6 +16,7 @@ from apps.events.services import drain
 from apps.retention import documents, judging, passes, runs, services, tasks
 from apps.retention.models import Pretended, Prune
 from apps.retention.passes import Pass
+from tests.hiding.support import put
 from tests.retention.support import (
     assert_lasts,
     day,
@@ -27,7 +28,7 @@ from tests.retention.support import (
     prune,
     start,
 )
-from tests.support.events import DAY, run_event, run_id, sql_facet
+from tests.support.events import DAY, job_ref, run_event, run_id, sql_facet
 from tests.support.snapshot import snapshot
 
 
@@ -86,6 +87,17 @@ def test_an_event_without_its_log_is_still_the_same_event(api, ten_days):
 def test_a_run_outlives_its_events_whatever_the_ages(ten_days):
     report = prune(day(10), events_days=5, runs_days=1)
     assert (report.runs_days, days_left()) == (5, [0, *range(4, 10)])
+
+
+def test_the_edges_of_a_hidden_job_come_back_when_it_is_restored(api, ten_days):
+    expected, job = lasting(), {"kind": "job", **job_ref("j")}
+    put(api, **job)
+    drain()
+    assert (prune(day(10), runs_days=0).deleted.runs, api.edges()) == (8, {})
+    put(api, **job, hidden=False)
+    drain()
+    assert api.edges()
+    assert_lasts(expected)
 
 
 def test_a_dry_run_counts_what_a_real_one_deletes(ingest, monkeypatch, ten_days):
