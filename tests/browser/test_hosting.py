@@ -99,6 +99,7 @@ def test_signing_in_and_out_the_admin_and_the_api_docs(proxied_server, open_page
     site = proxied_server
     page = open_page(site, f"{site.url}/admin/identity/aliasrule/add/")
     expect(page.get_by_role("link", name="View site")).to_have_attribute("href", "/lineage/")
+    page.set_default_timeout(120_000)  # Swagger UI is slow on a busy machine.
     page.goto(f"{site.url}/api/docs")
     expect(page.locator(".opblock").first).to_be_visible()
 
