@@ -11,18 +11,18 @@ from lineage_site.data_folder import DataFolder
 from lineage_site.launcher import processes
 
 LAZY_COMMANDS = {
-    "backup": "lineage_site.backing_up:backup_command",
-    "check": "lineage_site.checking.command:check_command",
-    "consume": "lineage_site.consuming.command:consume_command",
-    "doctor": "lineage_site.doctor.command:doctor_command",
-    "export": "lineage_site.exporting_all:export_command",
-    "export-cypher": "lineage_site.exporting:export_command",
-    "export-dolphinscheduler": "lineage_site.exporting_workflows:export_command",
-    "import": "lineage_site.importing.command:import_command",
-    "prune": "lineage_site.pruning:prune_command",
-    "report": "lineage_site.waiting:report_command",
-    "restore": "lineage_site.backing_up:restore_command",
-    "wait": "lineage_site.waiting:wait_command",
+    "backup": "lineage_site.commands.backup:backup_command",
+    "check": "lineage_site.commands.checking.command:check_command",
+    "consume": "lineage_site.commands.consuming.command:consume_command",
+    "doctor": "lineage_site.commands.doctor.command:doctor_command",
+    "export": "lineage_site.commands.export:export_command",
+    "export-cypher": "lineage_site.commands.export_cypher:export_command",
+    "export-dolphinscheduler": "lineage_site.commands.export_dolphinscheduler:export_command",
+    "import": "lineage_site.commands.importing.command:import_command",
+    "prune": "lineage_site.commands.prune:prune_command",
+    "report": "lineage_site.commands.waiting:report_command",
+    "restore": "lineage_site.commands.backup:restore_command",
+    "wait": "lineage_site.commands.waiting:wait_command",
 }
 
 

@@ -16,11 +16,11 @@ from apps.formats.readers import read_event
 from apps.formats.redaction import redact
 from apps.formats.screening import may_hold_credentials
 from apps.formats.values import InvalidEvent
-from lineage_site.importing.execution_files import Place
-from lineage_site.importing.executions import send_executions
-from lineage_site.importing.readers import EVENTS
-from lineage_site.importing.sending import Sender
-from lineage_site.importing.sources import find_sources
+from lineage_site.commands.importing.execution_files import Place
+from lineage_site.commands.importing.executions import send_executions
+from lineage_site.commands.importing.readers import EVENTS
+from lineage_site.commands.importing.sending import Sender
+from lineage_site.commands.importing.sources import find_sources
 from scripts.fuzz import projects
 from scripts.fuzz.mutation import Case
 from tests.executions.support import Outbox

@@ -11,7 +11,7 @@ from apps.core import ids
 from apps.events import confinement
 from apps.events.models import Event, Refusal
 from lineage_site.client import ClientError
-from lineage_site.consuming.delivery import Delivery, Record
+from lineage_site.commands.consuming.delivery import Delivery, Record
 from tests.accounts.support import token_with
 from tests.support.events import JOBS, dag_start, dataset_event, graph_event, run_event, run_id
 

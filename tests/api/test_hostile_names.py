@@ -11,8 +11,8 @@ from click.testing import CliRunner
 from markdown_it import MarkdownIt
 
 from apps.api.spreadsheets import as_csv
-from lineage_site.checking.writing import MARKDOWN, TEXT
-from lineage_site.importing.command import import_command
+from lineage_site.commands.checking.writing import MARKDOWN, TEXT
+from lineage_site.commands.importing.command import import_command
 from lineage_site.terminal import printable
 from tests.support import dolphinscheduler, hostile
 

@@ -7,10 +7,10 @@ from uuid import uuid4
 import pytest
 from click.testing import CliRunner
 
-from lineage_site.checking.command import check_command
-from lineage_site.checking.writing import MARKDOWN, TEXT
 from lineage_site.client import Client
-from lineage_site.importing.command import import_command
+from lineage_site.commands.checking.command import check_command
+from lineage_site.commands.checking.writing import MARKDOWN, TEXT
+from lineage_site.commands.importing.command import import_command
 from tests.support.events import job_event
 
 ORDERS = "create table orders as select id, total from raw"

@@ -14,10 +14,10 @@ from confluent_kafka import Producer
 from apps.events import services
 from apps.events.models import Event, Refusal
 from lineage_site.client import Client, ClientError
-from lineage_site.consuming import command, configuration, consumer, delivery
-from lineage_site.consuming.consumer import consume
-from lineage_site.consuming.delivery import Delivery, Record
-from lineage_site.consuming.stopping import Stop
+from lineage_site.commands.consuming import command, configuration, consumer, delivery
+from lineage_site.commands.consuming.consumer import consume
+from lineage_site.commands.consuming.delivery import Delivery, Record
+from lineage_site.commands.consuming.stopping import Stop
 from tests.consuming.support import TOPIC, committed, consuming, emit
 from tests.support.events import run_event
 from tests.support.server import wait_for

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from rich.console import Console
 
-from lineage_site.importing.execution_files import Place
-from lineage_site.importing.executions import send_executions
-from lineage_site.importing.report import Report
-from lineage_site.importing.sending import Sender
-from lineage_site.importing.sources import find_sources
+from lineage_site.commands.importing.execution_files import Place
+from lineage_site.commands.importing.executions import send_executions
+from lineage_site.commands.importing.report import Report
+from lineage_site.commands.importing.sending import Sender
+from lineage_site.commands.importing.sources import find_sources
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "hop"
 FOLDERS = FIXTURES / "executions" / "local-folder"

@@ -6,7 +6,7 @@ from uuid import uuid4
 import pytest
 
 from lineage_site.client import ClientError
-from lineage_site.importing.watching import PATIENCE_SECONDS, Watcher
+from lineage_site.commands.importing.watching import PATIENCE_SECONDS, Watcher
 from tests.executions.support import CACHE, CACHE_WHILE_RUNNING, FOLDERS, Outbox, edit, file_of
 from tests.support.server import (
     HEADWATER,

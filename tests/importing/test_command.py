@@ -7,8 +7,8 @@ import pytest
 from click.testing import CliRunner
 
 from lineage_site.client import Client, ClientError
-from lineage_site.importing import sending
-from lineage_site.importing.command import import_command
+from lineage_site.commands.importing import sending
+from lineage_site.commands.importing.command import import_command
 from tests.support import hop
 
 

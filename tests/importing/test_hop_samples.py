@@ -9,7 +9,7 @@ import pytest
 
 from apps.formats.definitions.contract import Context, Given, Options
 from apps.formats.definitions.importing import format_of, read_definitions
-from lineage_site.importing.definitions import Disk, absolute
+from lineage_site.commands.importing.definitions import Disk, absolute
 
 SAMPLES = Path(absolute(Path(__file__).parents[3] / "shared" / "public" / "hop"))
 

@@ -11,8 +11,8 @@ from apps.formats.envelope import seal
 from apps.formats.readers import read_event
 from apps.formats.values import InvalidEvent
 from lineage_site.client import Client, ClientError
-from lineage_site.importing import marquez_source
-from lineage_site.importing.command import import_command
+from lineage_site.commands.importing import marquez_source
+from lineage_site.commands.importing.command import import_command
 from tests.support.captures import AIRFLOW, DBT, capture
 from tests.support.events import job_event, run_event
 from tests.support.marquez import MockMarquez, reserialised

@@ -1,6 +1,4 @@
-"""Marquez's routes: names, shapes, graphs, paging and errors."""
-
-from urllib.parse import quote
+"""Marquez's routes: shapes, paging and errors."""
 
 import jsonschema
 import pytest
@@ -13,46 +11,24 @@ from apps.accounts.models import Scope, Token
 from apps.accounts.tokens import token_issue
 from apps.core import ids
 from apps.events.models import Event
-from apps.marquez import datasets, graph, logged
+from apps.marquez import datasets, logged
 from tests.formats.test_public_samples import SAMPLES
 from tests.hiding.support import hide
+from tests.marquez.support import RUN, V1, below, drawn, facet
 from tests.support.events import (
     DB,
     JOBS,
     at,
     dataset,
     dataset_event,
-    graph_event,
     job_event,
     run_event,
     run_id,
-    with_columns,
     with_schema,
 )
 from tests.support.ingest import Api
 
-V1 = "/api/v1"
 SPEC = SAMPLES.parent / "spec" / "marquez-openapi.yml"
-
-
-def below(namespace, *parts):
-    return "/".join([f"{V1}/namespaces", *(quote(part, safe="") for part in (namespace, *parts))])
-
-
-def drawn(api, node, **parameters):
-    """The links of a lineage graph, as "a>job"."""
-    nodes = api.json(f"{V1}/lineage", nodeId=node, **parameters)["graph"]
-    names = {each["id"]: each["data"]["name"] for each in nodes}
-    ways = [
-        {f"{names[edge['origin']]}>{names[edge['destination']]}" for each in nodes for edge in each[way]}
-        for way in ("inEdges", "outEdges")
-    ]
-    assert ways[0] == ways[1]
-    return ways[0]
-
-
-def facet(**fields):
-    return {"_producer": "https://example.com", "_schemaURL": "https://example.com", **fields}
 
 
 def estate(width):
@@ -72,7 +48,6 @@ def estate(width):
             yield run_event(job, n + 1, ["hub"], outputs, run=(job, n))
 
 
-RUN = run_id(("job0", 0))
 JOB_VERSION = str(ids.job_id(JOBS, "job0"))
 READS = {
     "/namespaces": (f"{V1}/namespaces", 7),
@@ -171,96 +146,6 @@ def test_replies_match_marquezs_own_schema_wherever_marquez_does(api, ingest):
     assert served - READS.keys() == {"/runlineage/upstream"}
 
 
-def test_any_name_works_in_a_path_and_in_a_node_id(api, ingest):
-    names = [
-        "/a//b/",
-        "a:b:c",
-        "a%2Fb",
-        "100%",
-        "a@b+c?d#e",
-        " a b ",
-        "📦",
-        "a\nb",
-        "x/jobs/y",
-        "x/datasets/y",
-    ]
-    names += ["x/runs", "x/versions", "datasets", "x/jobs", f"x/versions/{RUN}", f"x#{RUN}"]
-    refs = [{"namespace": space, "name": name} for name in names for space in ("odd://h:1/p", name)]
-    ingest(run_event(n, 0, [], [ref]) | {"job": ref} for n, ref in enumerate(refs))
-    for ref in refs:
-        space, name = ref.values()
-        for kind, items in (("dataset", "versions"), ("job", "runs")):
-            assert api.json(below(space, f"{kind}s", name))["id"] == ref
-            assert api.json(below(space, f"{kind}s", name, items), limit=1)["totalCount"] == 1
-    for ref in refs[::2]:
-        assert drawn(api, "dataset:{namespace}:{name}".format(**ref)) == {"{name}>{name}".format(**ref)}
-    assert [api.json(below(name))["name"] for name in names] == names
-
-
-def test_a_final_slash_changes_nothing_unless_it_is_part_of_a_name(api, ingest):
-    ingest(run_event("x", 0, ["a"]), run_event("x/", 1))
-    for address in (
-        f"{V1}/namespaces",
-        f"{V1}/events/lineage",
-        f"{V1}/jobs/runs/{run_id(('x', 0))}",
-        below(JOBS, "jobs"),
-        below(JOBS, "jobs", "x", "runs"),
-        below(DB, "datasets"),
-    ):
-        assert api.json(f"{address}/") == api.json(address)
-    assert drawn(api, f"job:{JOBS}:x") and api.json(f"{V1}/lineage/", nodeId=f"job:{JOBS}:x")["graph"]
-    assert api.json(below(JOBS, "jobs", "x/"))["name"] == "x/"
-
-
-def test_paging_parameters_tell_a_list_from_a_name_that_looks_like_one(api, ingest):
-    ingest(run_event("x", 0), run_event("x/runs", 1))
-    assert api.json(below(JOBS, "jobs", "x/runs"))["name"] == "x/runs"
-    assert api.json(below(JOBS, "jobs", "x", "runs"), limit=100)["runs"][0]["id"] == run_id(("x", 0))
-
-
-def test_a_dataset_is_found_by_the_name_that_was_reported(api, ingest):
-    table = {"namespace": "hive://store:9083", "name": "dw.orders"}
-    path = dataset("orders/dt=1", "s3a://lake", symlinks={"identifiers": [table | {"type": "TABLE"}]})
-    ingest(run_event("load", 0, [dataset("Shop.A", "postgresql://DB"), dataset("t", "my store")], [path]))
-    for namespace, name, found in [
-        ("postgresql://DB", "Shop.A", dataset("shop.a")),
-        ("s3a://lake", "orders/dt=1", table),
-        ("s3://lake", "orders", table),
-        ("my_store", "t", dataset("t", "my store")),
-    ]:
-        assert api.json(below(namespace, "datasets", name))["id"] == found
-        assert [each["id"] for each in api.json(below(namespace, "datasets"))["datasets"]] == [found]
-        asked = f"dataset:{namespace}:{name}"
-        nodes = {each["id"]: each["data"]["id"] for each in api.json(f"{V1}/lineage", nodeId=asked)["graph"]}
-        assert nodes[asked] == found
-    listed = [each["name"] for each in api.json(f"{V1}/namespaces")["namespaces"]]
-    assert listed == [JOBS, "hive://store:9083", "my store", DB, "s3://lake"]
-    assert api.get(below("s3://lake", "datasets", "absent")).status_code == 404
-
-
-def test_datasets_that_are_local_to_their_jobs_stay_apart(api, ingest):
-    ingest(run_event(job, 0, ["LogicalRDD"], ["x"]) for job in ("one", "two"))
-    nodes = api.json(f"{V1}/lineage", nodeId=f"dataset:{DB}:x")["graph"]
-    local = [each["id"] for each in nodes if each["data"]["name"] == "LogicalRDD"]
-    assert sorted(min(drawn(api, id)) for id in local) == ["LogicalRDD>one", "LogicalRDD>two"]
-
-
-def test_a_job_is_also_found_under_its_parents_name_and_a_run_by_any_id(api, ingest):
-    ingest(
-        run_event("dag.task", 0, run="task", parent=("dag", "dag")),
-        run_event("app", 1, parent=("dag.task", "task")),
-        run_event("old", 2) | {"run": {"runId": "manual/2026-03-01T00:00:00+00:00"}},
-    )
-    task = api.json(below(JOBS, "jobs", "dag.task"))
-    assert (task["simpleName"], task["parentJobName"]) == ("task", "dag")
-    assert task["latestRun"]["args"] == {"run_id": run_id("dag"), "name": "dag", "namespace": JOBS}
-    assert api.json(below(JOBS, "jobs", "dag.task.app"))["name"] == "app"
-    assert api.get(below(JOBS, "jobs", "other.app")).status_code == 404
-    assert api.json(below(JOBS, "jobs", "dag"))["latestRun"]["state"] == "NEW"
-    old = api.json(f"{V1}/jobs/runs/{quote('manual/2026-03-01T00:00:00+00:00', safe='')}")
-    assert api.json(f"{V1}/jobs/runs/{old['id']}") == old
-
-
 def test_runs_tell_which_versions_they_read_and_wrote(api, ingest):
     counted = with_schema("x", "id", "more") | {"outputFacets": {"outputStatistics": {"rowCount": 7}}}
     ingest(
@@ -306,72 +191,6 @@ def test_runs_tell_which_versions_they_read_and_wrote(api, ingest):
     pruned = api.json(below(DB, "datasets", "x", "versions"))["versions"]
     assert [each["fields"] for each in pruned] == [each["fields"] for each in versions]
     assert (pruned[0]["createdByRun"]["facets"], pruned[0]["createdByRun"]["omittedFacets"]) == ({}, 2)
-
-
-def test_false_pairs_pull_no_nodes_into_the_graph(api, ingest, monkeypatch):
-    ingest(
-        run_event("make", 0, [], ["a"]),
-        graph_event(
-            "both", 1, [("ra", "wx"), ("rb", "wy")], {"ra": ["a"], "rb": ["b"]}, {"wx": ["x"], "wy": ["y"]}
-        ),
-        run_event("next", 2, ["x"], ["z"]),
-        run_event("show", 3, ["z"]),
-        run_event("other", 4, ["y"], ["w"]),
-    )
-    line = {"make>a", "a>both", "both>x", "x>next", "next>z", "z>show"}
-    assert drawn(api, f"dataset:{DB}:x") == drawn(api, f"job:{JOBS}:next") == line
-    assert drawn(api, f"dataset:{DB}:x", depth=0) == {"a>both", "both>x"}
-    assert drawn(api, f"dataset:{DB}:x", depth=1) == line - {"z>show"}
-    assert drawn(api, f"dataset:{DB}:b", depth=0) == {"b>both", "both>y"}
-    assert drawn(api, f"job:{JOBS}:both", depth=0) == {"a>both", "b>both", "both>x", "both>y"}
-    edges = api.json(f"{V1}/lineage", nodeId=f"job:{JOBS}:both", depth=0)["datasetEdges"]
-    assert [(each["origin"][-1], each["destination"][-1], each["evidence"]) for each in edges] == [
-        ("a", "x", "hops"),
-        ("b", "y", "hops"),
-    ]
-    monkeypatch.setattr(graph, "MAX_DATASETS", 2)
-    assert api.json(f"{V1}/lineage", nodeId=f"dataset:{DB}:x")["omitted"] == 1
-
-
-def test_a_job_has_only_its_current_datasets(api, ingest):
-    ingest(
-        run_event("job", 0, ["old"], ["x"]),
-        run_event("job", 1, ["new"], ["x"]),
-        run_event("job", 2, type="START"),
-    )
-    assert api.json(below(JOBS, "jobs", "job"))["inputs"] == [dataset("new")]
-    assert drawn(api, f"dataset:{DB}:old") == set()
-
-
-def test_column_lineage(api, ingest):
-    ingest(
-        run_event("one", 0, ["a"], [with_columns("b", total=["a.amount"], id=["a.id"])]),
-        run_event("two", 1, ["b"], [with_columns("c", sum=["b.total"])]),
-        run_event("two", 9, ["b"], [with_columns("c", sum=["b.id"])]),
-    )
-
-    def links(node, **parameters):
-        nodes = api.json(f"{V1}/column-lineage", nodeId=node, **parameters)["graph"]
-        return {
-            f"{each['field']}>{node['data']['field']}"
-            for node in nodes
-            for each in node["data"]["inputFields"]
-        }
-
-    assert links(f"datasetField:{DB}:c:sum") == links(f"job:{JOBS}:two") == {"id>id", "id>sum"}
-    assert links(f"datasetField:{DB}:c:SUM", depth=1) == {"id>sum"}
-    assert links(f"dataset:{DB}:b") == {"id>id", "amount>total"}
-    assert links(f"datasetField:{DB}:a:id") == set()
-    assert links(f"datasetField:{DB}:a:id", withDownstream="True") == {"id>id", "id>sum"}
-    earlier = api.json(below(DB, "datasets", "c", "versions"))["versions"][1]["version"]
-    assert links(f"dataset:{DB}:c#{earlier}") == {"amount>total", "total>sum"}
-    assert api.get(f"{V1}/column-lineage", {"nodeId": f"datasetField:{DB}:c:absent"}).status_code == 404
-
-    source, target = api.json(f"{V1}/column-lineage", nodeId=f"dataset:{DB}:c", depth=1)["graph"]
-    assert source["outEdges"] == [{"origin": f"datasetField:{DB}:b:id", "destination": target["id"]}]
-    assert target["inEdges"] == [{"origin": f"datasetField:{DB}:c:sum", "destination": source["id"]}]
-    (listed,) = api.json(below(DB, "datasets", "c"))["columnLineage"]
-    assert (listed["name"], listed["inputFields"][0]["field"]) == ("sum", "id")
 
 
 def test_sources_and_tags_come_from_facets(api, ingest):

@@ -2,7 +2,7 @@ import pytest
 from django.db import connection
 
 from apps.operation import heartbeats, patience
-from lineage_site.doctor import database, producer, provider
+from lineage_site.commands.doctor import database, producer, provider
 
 
 @pytest.fixture(autouse=True)

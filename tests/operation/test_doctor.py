@@ -15,10 +15,10 @@ from apps.events.models import Event, Pending, Reject
 from apps.events.replaying import replay
 from apps.lineage.models import Mark
 from apps.operation import heartbeats
+from lineage_site.commands.doctor import configuration, database, disk, workers
+from lineage_site.commands.doctor.findings import ok, run_all
+from lineage_site.commands.doctor.folder import check_folder
 from lineage_site.data_folder import DataFolder
-from lineage_site.doctor import configuration, database, disk, workers
-from lineage_site.doctor.findings import ok, run_all
-from lineage_site.doctor.folder import check_folder
 from tests.support.events import run_event
 from tests.support.operation import said
 from tests.support.server import headwater

@@ -9,10 +9,10 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from lineage_site.commands.doctor import producer
+from lineage_site.commands.doctor.producer import check_server
+from lineage_site.commands.doctor.provider import NEEDED, check_provider
 from lineage_site.data_folder import DataFolder
-from lineage_site.doctor import producer
-from lineage_site.doctor.producer import check_server
-from lineage_site.doctor.provider import NEEDED, check_provider
 from tests.support.operation import said
 from tests.support.server import headwater
 

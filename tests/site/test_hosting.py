@@ -11,7 +11,7 @@ from django.core.management import call_command
 from openlineage.client.transport.http import HttpConfig, HttpTransport
 
 from lineage_site.base_path import base_path
-from lineage_site.importing.command import import_command
+from lineage_site.commands.importing.command import import_command
 from tests.support.events import dataset, run_event
 from tests.support.nginx import BASE_PATH, behind_nginx
 

@@ -11,7 +11,7 @@ from uuid import uuid4
 import pytest
 from click.testing import CliRunner
 
-from lineage_site import waiting
+from lineage_site.commands import waiting
 from tests.support.events import JOBS, job_event, run_event
 from tests.support.server import HEADWATER, PATIENCE_SECONDS, clean_environment, headwater
 

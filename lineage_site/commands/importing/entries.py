@@ -4,7 +4,7 @@ import msgspec
 
 from apps.formats.files.records import AnyEntry
 from lineage_site.client import Client, ClientError
-from lineage_site.importing.report import Report
+from lineage_site.commands.importing.report import Report
 
 BATCH_ENTRIES = 200
 

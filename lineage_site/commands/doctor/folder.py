@@ -4,9 +4,9 @@ import os
 import re
 from collections.abc import Iterator
 
+from lineage_site.commands.doctor.disk import check_disk
+from lineage_site.commands.doctor.findings import Finding, fault, ok, sentence, warning
 from lineage_site.data_folder import DataFolder
-from lineage_site.doctor.disk import check_disk
-from lineage_site.doctor.findings import Finding, fault, ok, sentence, warning
 from lineage_site.launcher import programs
 from lineage_site.launcher.account import Account
 

@@ -14,7 +14,7 @@ import msgspec
 
 from apps.formats.files import records
 from lineage_site.client import Client, ClientError
-from lineage_site.importing.report import counted
+from lineage_site.commands.importing.report import counted
 
 _TAIL_BYTES = 200
 _GZIP_LEVEL = 3

@@ -12,11 +12,11 @@ from pathlib import Path
 import click
 
 from apps.operation.logs.hiding import hide, secrets_in
+from lineage_site.commands.doctor import configuration
+from lineage_site.commands.doctor.findings import Checks, Finding, counted, fault, run_all, sentence
+from lineage_site.commands.doctor.folder import check_folder
+from lineage_site.commands.doctor.producer import check_server
 from lineage_site.data_folder import DataFolder, RunningServer
-from lineage_site.doctor import configuration
-from lineage_site.doctor.findings import Checks, Finding, counted, fault, run_all, sentence
-from lineage_site.doctor.folder import check_folder
-from lineage_site.doctor.producer import check_server
 from lineage_site.terminal import printable
 
 SECONDS = 10
@@ -105,7 +105,7 @@ def _plan_services(
 
     from django.conf import settings
 
-    from lineage_site.doctor import database, provider, workers
+    from lineage_site.commands.doctor import database, provider, workers
 
     findings += configuration.check_secrets(given, is_debug=settings.DEBUG)
     services: dict[str, tuple[str, Checks]] = {

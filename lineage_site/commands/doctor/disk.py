@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from lineage_site.doctor.findings import Finding, fault, ok, size, warning
+from lineage_site.commands.doctor.findings import Finding, fault, ok, size, warning
 
 FULL_BYTES = 200_000_000
 LOW_BYTES = 2_000_000_000

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import requests
 
-from lineage_site.doctor.findings import WAIT_SECONDS, Finding, fault, ok, root_cause
+from lineage_site.commands.doctor.findings import WAIT_SECONDS, Finding, fault, ok, root_cause
 
 NEEDED = ("issuer", "authorization_endpoint", "token_endpoint", "jwks_uri")
 

@@ -12,15 +12,15 @@ from apps.formats.definitions.contract import BadOption, Given, Options
 from apps.formats.definitions.importing import read_variables
 from apps.formats.hop.executions.zones import zone_named
 from lineage_site.client import Client, ClientError
-from lineage_site.importing.definitions import absolute, send_definitions
-from lineage_site.importing.execution_files import Form, Place
-from lineage_site.importing.executions import send_executions
-from lineage_site.importing.marquez import import_from_marquez
-from lineage_site.importing.reading import read_source
-from lineage_site.importing.report import Report, counted
-from lineage_site.importing.sending import Sender
-from lineage_site.importing.sources import Source, find_sources
-from lineage_site.importing.watching import watch
+from lineage_site.commands.importing.definitions import absolute, send_definitions
+from lineage_site.commands.importing.execution_files import Form, Place
+from lineage_site.commands.importing.executions import send_executions
+from lineage_site.commands.importing.marquez import import_from_marquez
+from lineage_site.commands.importing.reading import read_source
+from lineage_site.commands.importing.report import Report, counted
+from lineage_site.commands.importing.sending import Sender
+from lineage_site.commands.importing.sources import Source, find_sources
+from lineage_site.commands.importing.watching import watch
 from lineage_site.progress import follow
 
 

@@ -11,12 +11,12 @@ import msgspec
 
 from apps.formats.definitions.contract import BadOption, Given, Options, Unusable
 from apps.formats.definitions.text import read_text
-from lineage_site.checking.reading import Proposals, Reading
-from lineage_site.checking.writing import MARKDOWN, TEXT, write
 from lineage_site.client import Client, ClientError
-from lineage_site.importing.command import import_command
-from lineage_site.importing.definitions import Disk, absolute, send_definitions
-from lineage_site.importing.sources import Source, find_sources
+from lineage_site.commands.checking.reading import Proposals, Reading
+from lineage_site.commands.checking.writing import MARKDOWN, TEXT, write
+from lineage_site.commands.importing.command import import_command
+from lineage_site.commands.importing.definitions import Disk, absolute, send_definitions
+from lineage_site.commands.importing.sources import Source, find_sources
 
 FOUND = 1
 UNCHECKED = 3

@@ -12,10 +12,10 @@ from apps.formats.hop.executions.locations import Reading
 from apps.formats.hop.executions.model import WHOLE_OF, Execution, Outline
 from apps.formats.hop.project.calls import DEFAULT_NAMESPACE
 from apps.formats.values import JSON
-from lineage_site.importing import execution_files as files
-from lineage_site.importing.execution_files import Form, Place
-from lineage_site.importing.report import Report, counted
-from lineage_site.importing.sending import Sender
+from lineage_site.commands.importing import execution_files as files
+from lineage_site.commands.importing.execution_files import Form, Place
+from lineage_site.commands.importing.report import Report, counted
+from lineage_site.commands.importing.sending import Sender
 
 
 class History:

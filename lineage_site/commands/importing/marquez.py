@@ -13,11 +13,11 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from apps.formats import values
 from lineage_site.client import Client, ClientError
+from lineage_site.commands.importing.marquez_journal import Journal, Span, journal_path
+from lineage_site.commands.importing.marquez_source import FIRST, LAST, Marquez, SourceError, loosely
+from lineage_site.commands.importing.report import Report, counted
+from lineage_site.commands.importing.sending import Sender
 from lineage_site.data_folder import DataFolder
-from lineage_site.importing.marquez_journal import Journal, Span, journal_path
-from lineage_site.importing.marquez_source import FIRST, LAST, Marquez, SourceError, loosely
-from lineage_site.importing.report import Report, counted
-from lineage_site.importing.sending import Sender
 from lineage_site.progress import follow
 
 SPANS_CHECKED_TOGETHER = 64

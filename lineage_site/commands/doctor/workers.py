@@ -7,7 +7,7 @@ import redis
 from django.conf import settings
 
 from apps.operation import heartbeats
-from lineage_site.doctor.findings import Finding, duration, fault, ok, sentence
+from lineage_site.commands.doctor.findings import Finding, duration, fault, ok, sentence
 from lineage_site.launcher.programs import OLDEST_REDIS
 
 SILENT_SECONDS = 30

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import click
 
-from lineage_site.consuming import configuration
-from lineage_site.consuming.delivery import Delivery
-from lineage_site.consuming.stopping import Stop
+from lineage_site.commands.consuming import configuration
+from lineage_site.commands.consuming.delivery import Delivery
+from lineage_site.commands.consuming.stopping import Stop
 
 
 @click.command("consume")
@@ -66,7 +66,7 @@ def consume_command(
             "This needs confluent-kafka. Install Headwater with its `kafka` extra: "
             "`pip install '.[kafka]'` in a checkout, or `pip install confluent-kafka` beside it."
         )
-    from lineage_site.consuming.consumer import consume
+    from lineage_site.commands.consuming.consumer import consume
 
     settings = configuration.read(config, os.environ, brokers, group)
     handler = logging.StreamHandler()

@@ -8,8 +8,8 @@ from rich.console import Console
 from apps.formats.definitions.importing import Outcome
 from apps.formats.redaction import redact_text
 from lineage_site.client import Client
-from lineage_site.importing.report import Report
-from lineage_site.importing.sending import Sender
+from lineage_site.commands.importing.report import Report
+from lineage_site.commands.importing.sending import Sender
 
 
 class Reading(Report):

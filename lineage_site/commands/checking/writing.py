@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from lineage_site.importing.report import counted
+from lineage_site.commands.importing.report import counted
 from lineage_site.terminal import printable
 
 MOST = 50

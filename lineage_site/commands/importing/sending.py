@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lineage_site.client import Client, ClientError
-from lineage_site.importing.entries import EntrySender
-from lineage_site.importing.report import Report
+from lineage_site.commands.importing.entries import EntrySender
+from lineage_site.commands.importing.report import Report
 
 BATCH_EVENTS = 500
 BATCH_BYTES = 4 * 1024 * 1024

@@ -10,7 +10,7 @@ from rich.console import Console
 from apps.formats.dolphinscheduler.export.writing import DEFAULT_PATIENCE, MOST_PATIENCE
 from apps.formats.dolphinscheduler.names import DEFAULT_NAMESPACE
 from lineage_site.client import Client
-from lineage_site.importing.report import Report, counted
+from lineage_site.commands.importing.report import Report, counted
 
 
 @click.command("export-dolphinscheduler")

@@ -11,8 +11,8 @@ from django.conf import settings as ours
 from apps.operation import schema
 from apps.operation.backlog import backlog
 from apps.operation.patience import own_cursor
-from lineage_site.doctor.disk import check_disk
-from lineage_site.doctor.findings import (
+from lineage_site.commands.doctor.disk import check_disk
+from lineage_site.commands.doctor.findings import (
     WAIT_SECONDS,
     Finding,
     counted,

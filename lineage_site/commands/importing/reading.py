@@ -8,9 +8,9 @@ from typing import IO
 
 from apps.formats.definitions.contract import Options
 from apps.formats.files import Entered, Event, LogLine, Problem
-from lineage_site.importing.report import Report
-from lineage_site.importing.sending import Sender
-from lineage_site.importing.sources import STANDARD_INPUT, Source
+from lineage_site.commands.importing.report import Report
+from lineage_site.commands.importing.sending import Sender
+from lineage_site.commands.importing.sources import STANDARD_INPUT, Source
 
 MAX_FOREIGN = 1000
 """A folder's file that starts with this many values that are not events is some other kind of file."""

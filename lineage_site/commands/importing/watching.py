@@ -12,11 +12,11 @@ from apps.core import ids
 from apps.formats.execution_facets import EXECUTION
 from apps.formats.values import JSON
 from lineage_site.client import Client, ClientError
-from lineage_site.importing import execution_files as files
-from lineage_site.importing.execution_files import Form, Place
-from lineage_site.importing.executions import History, groups, links_of, send_group
-from lineage_site.importing.report import Report, counted
-from lineage_site.importing.sending import Sender
+from lineage_site.commands.importing import execution_files as files
+from lineage_site.commands.importing.execution_files import Form, Place
+from lineage_site.commands.importing.executions import History, groups, links_of, send_group
+from lineage_site.commands.importing.report import Report, counted
+from lineage_site.commands.importing.sending import Sender
 
 POLL_SECONDS = 1.0
 PATIENCE_SECONDS = 30.0

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import lineage_site
-from lineage_site.doctor.findings import Finding, fault, ok, sentence, warning
+from lineage_site.commands.doctor.findings import Finding, fault, ok, sentence, warning
 
 SHORTEST_KEY = 32
 FEWEST_KEY_CHARACTERS = 5

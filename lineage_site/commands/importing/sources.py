@@ -8,10 +8,10 @@ from pathlib import Path
 from apps.formats.definitions.contract import HEAD_BYTES, Given
 from apps.formats.definitions.importing import format_by_content, format_of, may_be_told_by_content
 from apps.formats.files import exports
-from lineage_site.importing.definitions import absolute
-from lineage_site.importing.execution_files import Place, is_unfinished, place_of
-from lineage_site.importing.readers import EVENTS, READERS, Reader, suffix_of
-from lineage_site.importing.report import Report
+from lineage_site.commands.importing.definitions import absolute
+from lineage_site.commands.importing.execution_files import Place, is_unfinished, place_of
+from lineage_site.commands.importing.readers import EVENTS, READERS, Reader, suffix_of
+from lineage_site.commands.importing.report import Report
 
 STANDARD_INPUT = "-"
 

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import requests
 
 from lineage_site.client import LOOPBACK_HOSTS
-from lineage_site.doctor.findings import (
+from lineage_site.commands.doctor.findings import (
     WAIT_SECONDS,
     Finding,
     counted,

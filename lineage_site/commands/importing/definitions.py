@@ -14,8 +14,8 @@ from apps.core.vocabulary import Ref
 from apps.formats.definitions.contract import MAX_FILE_BYTES, Context, Given, Held, Options, Unusable
 from apps.formats.definitions.importing import read_definitions
 from lineage_site.client import Client
-from lineage_site.importing.report import Report
-from lineage_site.importing.sending import Sender
+from lineage_site.commands.importing.report import Report
+from lineage_site.commands.importing.sending import Sender
 
 JOBS_PER_REQUEST = 2000
 

@@ -9,10 +9,10 @@ from typing import Any
 from click import ClickException
 from confluent_kafka import Consumer, KafkaError, KafkaException, TopicPartition
 
-from lineage_site.consuming.configuration import without_secrets
-from lineage_site.consuming.delivery import Delivery, Record
-from lineage_site.consuming.stopping import Stop
-from lineage_site.importing.sending import BATCH_BYTES, BATCH_EVENTS
+from lineage_site.commands.consuming.configuration import without_secrets
+from lineage_site.commands.consuming.delivery import Delivery, Record
+from lineage_site.commands.consuming.stopping import Stop
+from lineage_site.commands.importing.sending import BATCH_BYTES, BATCH_EVENTS
 
 POLL_SECONDS = 0.2
 QUIET_SECONDS = 30

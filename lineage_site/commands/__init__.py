@@ -1,0 +1,1 @@
+"""The subcommands of `headwater` that do more than start a process. `cli.py` loads each on demand."""
