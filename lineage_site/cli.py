@@ -95,7 +95,7 @@ def replay(data_dir: Path | None) -> None:
     from lineage_site.client import Client
     from lineage_site.progress import follow
 
-    client = Client.connect_to_change(data_dir)
+    client = Client.connect(data_dir)
     events = client.replay()
     failed = follow(client, "Replaying")["failed"]
     click.echo(f"Replayed {events:,} events.")

@@ -74,28 +74,21 @@ class Client:
             raise ClientError(f"HEADWATER_URL must start with http:// or https://, not {url!r}.")
         if not (token.isascii() and token.isprintable()):
             raise ClientError("HEADWATER_TOKEN holds a character that no token has. Copy it again.")
-        if url and token:
+        if url and token and not data_dir:
             return cls(url, token)
         folder = DataFolder(data_dir)
         local = folder.running_server()
         # The local server's token is never sent to any other address.
         if local and (not url or url.rstrip("/") == local.url):
             return cls(local.url, token or local.token)
+        if url and data_dir:
+            raise ClientError("HEADWATER_URL is not the server of --data-dir. Leave one of them out.")
         if url:
             raise ClientError(f"Set HEADWATER_TOKEN to a token for {url}.")
         raise ClientError(
             f"No Headwater is running on {folder.path}. "
             "Start one with `headwater up`, or set HEADWATER_URL and HEADWATER_TOKEN."
         )
-
-    @classmethod
-    def connect_to_change(cls, data_dir: Path | None) -> Self:
-        """For a command that deletes, which must not guess which of two servers is meant."""
-        if data_dir and (url := os.environ.get("HEADWATER_URL")):
-            local = DataFolder(data_dir).running_server()
-            if not local or url.rstrip("/") != local.url:
-                raise ClientError("HEADWATER_URL is not the server of --data-dir. Leave one of them out.")
-        return cls.connect(data_dir)
 
     def try_once(self, reply_seconds: int) -> None:
         """For a caller that counts its own tries."""

@@ -2,4 +2,4 @@ from django.urls import path
 
 from apps.transfer import views
 
-urlpatterns = [path("api/export", views.export), path("api/import/entries", views.EntriesView.as_view())]
+urlpatterns = [path("api/export/all", views.export), path("api/import/entries", views.EntriesView.as_view())]

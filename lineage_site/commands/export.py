@@ -34,7 +34,7 @@ def export_command(file: str, data_dir: Path | None) -> None:
     FILE is JSON Lines, in gzip if its name ends in .gz, and is replaced only by a complete export.
     A FILE of - is standard output. Needs a token with the admin scope.
     """
-    chunks = Client.connect(data_dir).download("/api/export", {})
+    chunks = Client.connect(data_dir).download("/api/export/all", {})
     is_packed = file.lower().endswith(".gz")
     try:
         with (

@@ -33,7 +33,7 @@ def prune_command(dry_run: bool, data_dir: Path | None, **ages: int | None) -> N
         flags = [f"--{age.replace('_', '-')}={days}" for age, days in ages.items() if days is not None]
         _become_django(["prune", *flags, *(["--dry-run"] if dry_run else [])])
 
-    client = Client.connect_to_change(data_dir)
+    client = Client.connect(data_dir)
     report = msgspec.convert(client.prune({"dry_run": dry_run, **ages}), PruneReport)
     with Console(stderr=True).status("Pruning") as status:
         while report.finished_at is None:

@@ -200,7 +200,7 @@ REQUESTS = {
         "POST /api/replay",
         "POST /api/prune",
         "GET /api/prune",
-        "GET /api/export",
+        "GET /api/export/all",
         "POST /api/import/entries",
     ],
 }

@@ -58,7 +58,7 @@ def test_the_servers_exports(api, ingest):
 
 def test_the_export_of_a_whole_server(api, ingest):
     ingest(hostile.events(hostile.WORST))
-    lines = b"".join(api.get("/api/export").streaming_content).splitlines()
+    lines = b"".join(api.get("/api/export/all").streaming_content).splitlines()
     events = [json.loads(line).get("event", {}) for line in lines]
     assert [each["job"]["namespace"] for each in events if "job" in each] == [hostile.WORST] * 8
 

@@ -101,8 +101,9 @@ def test_the_local_server_is_found_by_its_folder(stub, tmp_path, monkeypatch, gi
 def test_the_local_token_goes_to_no_other_server(stub, tmp_path, monkeypatch):
     DataFolder(tmp_path).announce(RunningServer(stub.url, "local", {}))
     monkeypatch.setenv("HEADWATER_URL", f"{stub.url}/other")
+    monkeypatch.setenv("HEADWATER_DATA_DIR", str(tmp_path))
     with pytest.raises(ClientError, match="Set HEADWATER_TOKEN"):
-        Client.connect(tmp_path)
+        Client.connect()
 
 
 def test_with_no_server_the_message_says_what_to_do(stub, tmp_path):
@@ -110,8 +111,8 @@ def test_with_no_server_the_message_says_what_to_do(stub, tmp_path):
         Client.connect(tmp_path)
 
 
-@pytest.mark.parametrize("command", [["prune", "--runs-days", "0"], ["replay"]])
-def test_nothing_is_deleted_where_the_address_and_the_folder_disagree(stub, tmp_path, command):
+@pytest.mark.parametrize("command", [["prune", "--runs-days", "0"], ["replay"], ["export", "-"]])
+def test_nothing_is_done_where_the_address_and_the_folder_disagree(stub, tmp_path, command):
     settings = {"HEADWATER_URL": stub.url, "HEADWATER_TOKEN": "secret"}
     result = CliRunner().invoke(main, [*command, "--data-dir", str(tmp_path)], env=settings)
     assert "Leave one of them out" in result.output
@@ -121,7 +122,7 @@ def test_nothing_is_deleted_where_the_address_and_the_folder_disagree(stub, tmp_
 def test_a_page_in_place_of_a_download_is_a_wrong_address(stub):
     stub.replies = [(200, b"<!doctype html>", ("Content-Type", "text/html; charset=utf-8"))]
     with pytest.raises(ClientError, match="check the address"):
-        list(Client(stub.url, "secret").download("/api/export", {}))
+        list(Client(stub.url, "secret").download("/api/export/all", {}))
 
 
 @pytest.mark.parametrize("token", ["“hw_1”", "hw_1\nhw_2"])

@@ -378,7 +378,7 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/export": {
+    "/api/export/all": {
         parameters: {
             query?: never;
             header?: never;
