@@ -27,6 +27,9 @@ DEFINITIONS = {
         hop.node("in", "TextFileInput2", file={"name": "/a", "filemask": "[" * MANY})
     ),
     "escaped quotes in Java": in_hop(hop.node("j", "Janino", formula={"formula_string": '\\"' * MANY})),
+    "a long script with many faults": in_hop(
+        hop.node("s", "ExecSql", connection="dw", sql="INSERT INTO x;" * 500 + "--" + "${a" * 5 * MANY)
+    ),
     "escaped quotes in a task's SQL": in_a_task(ds.sql("t", "SELECT $1 " + "\\'" * MANY)),
 }
 

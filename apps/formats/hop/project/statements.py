@@ -68,6 +68,7 @@ def add_sql(scope: Scope, node: Node, element: Element, place: Sql, role: Role) 
         found = trace([script], tables, _STREAM if role == "read" else None)
     for problem in found.problems:
         scope.tell(node, problem, topics.SQL)
+    if found.problems:
         scope.tell_unresolved(node, node.sql or "")
     if found.problems or not node.sql:
         namespace = database.namespace if database.platform and "${" not in database.namespace else None
