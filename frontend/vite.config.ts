@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import react from "@vitejs/plugin-react";
 import { defineConfig, type Plugin } from "vitest/config";
-import { notices } from "./scripts/notices";
+import { notices } from "./scripts/notices.ts";
 
 // The Host header is passed on unchanged, so that Django's CSRF check sees one origin.
 const server = { target: process.env.HEADWATER_URL ?? "http://127.0.0.1:8000", changeOrigin: false };

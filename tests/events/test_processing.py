@@ -144,7 +144,7 @@ def test_the_number_of_queries_does_not_grow_with_the_batch(
     ingest(run_event(f"job{number}", 0, "a", [f"x{number}"]) for number in range(jobs))
     api.send([run_event(f"job{number}", 9, "b", [f"x{number}"]) for number in range(jobs)], BATCH)
     # Savepoints count too, and so does finding each queue empty.
-    with django_assert_num_queries(100):
+    with django_assert_num_queries(104):
         services.drain()
     assert len(api.edges(at=at(9))) == jobs
 

@@ -1,5 +1,4 @@
 import shutil
-import signal
 import subprocess
 from uuid import uuid4
 
@@ -101,7 +100,8 @@ def test_the_commands_follow_a_folder_and_export_it(server, tmp_path):
                 lambda: len(server.get("/api/runs", namespace=namespace, state="failed")["results"]) == 4,
                 "runs",
             )
-            process.send_signal(signal.SIGINT)
+            # Not SIGINT, which a shell makes its background jobs ignore.
+            process.terminate()
             assert "Stopped watching" in process.communicate(timeout=WAIT_SECONDS)[0]
         finally:
             process.kill()
