@@ -5,9 +5,30 @@ from itertools import product
 
 import pytest
 
-from apps.catalog.models import Dataset, PipelineVersion
+from apps.catalog.models import Dataset
 from apps.core.derivation import history
 from apps.lineage.models import Checkpoint, Evidence
+from tests.lineage.hop_flows import (
+    ANY_FILE,
+    ANY_TABLE,
+    FOUR,
+    NAMES,
+    PATHS,
+    PROD,
+    PROPAGATED,
+    SPELLINGS,
+    TABLES,
+    TWO,
+    TWO_TABLES,
+    all_of,
+    files,
+    pattern,
+    run_of,
+    stamped_days,
+    stamped_definition,
+    two_flows,
+    workflow_run,
+)
 from tests.lineage.test_properties import deliver
 from tests.support import hop
 from tests.support.events import DAY, JOBS, at, run_id
@@ -15,89 +36,14 @@ from tests.support.sink import (
     definition,
     event,
     file,
-    job_type,
     later_run,
     listed,
-    passed_on,
     reads,
     stock_run,
     table,
     writes,
 )
 from tests.support.snapshot import forget_everything, snapshot
-
-NAMES = ["read a", "read b", "write x", "write y"]
-FLOWS = ["read a", "write x"], ["read b", "write y"]
-MYSQL, PROD = "mysql://db:3306", "postgres://prod:5432"
-ANY_FILE, ANY_TABLE = {"kind": "file"}, {"kind": "table"}
-
-
-def two_flows(minute, a, b, x, y, /, **more):
-    """Each end is a name, a listed dataset, or a `dynamic` entry."""
-
-    def node(end, key, role):
-        if isinstance(end, dict) and "kind" in end:
-            return {"dynamic": [end | {"role": role}]}
-        return {key: [listed(end) if isinstance(end, str) else end]}
-
-    ends = [node(a, "inputs", "read"), node(b, "inputs", "read")]
-    ends += [node(x, "outputs", "write"), node(y, "outputs", "write")]
-    nodes = {name: end | more.get(name[-1], {}) for name, end in zip(NAMES, ends, strict=True)}
-    return definition(minute, nodes, *FLOWS)
-
-
-def run_of(minute, a, b, x, y, **options):
-    return stock_run(minute, NAMES, reads(a), reads(b), writes(x), writes(y), **options)
-
-
-def files(*paths):
-    return [file(path) for path in paths]
-
-
-def all_of(kind, *edges):
-    return dict.fromkeys(edges, kind)
-
-
-def pattern(text):
-    return {"kind": "file", "pattern": text}
-
-
-PATHS = ["/in/a.csv", "/in/b.csv", "/out/x.csv", "/out/y.csv"]
-TWO = all_of("hops", "/in/a.csv>/out/x.csv", "/in/b.csv>/out/y.csv")
-FOUR = all_of("assumed", *(f"{source}>{target}" for source in PATHS[:2] for target in PATHS[2:]))
-TABLES = [table(f"crm.public.{name}") for name in "abxy"]
-TWO_TABLES = all_of("hops", "crm.public.a>crm.public.x", "crm.public.b>crm.public.y")
-
-SPELLINGS = {
-    "the same names": (PATHS, files(*PATHS), TWO),
-    "variables": (["${IN}/a.csv", "${IN}/b.csv", "${OUT}/x.csv", "${OUT}/y.csv"], files(*PATHS), TWO),
-    "another home": ([f"/home/me{path}" for path in PATHS], files(*PATHS), TWO),
-    "stamps": ([*PATHS[:2], pattern("/out/x*.csv"), pattern("/out/y*.csv")], files(*PATHS), TWO),
-    "what is left": ([PATHS[0], ANY_FILE, ANY_FILE, PATHS[3]], files(*PATHS), TWO),
-    "one base name in two folders": (
-        ["${HOME}/a/data.csv", "${HOME}/b/data.csv", *PATHS[2:]],
-        files("/a/data.csv", "/b/data.csv", *PATHS[2:]),
-        all_of("hops", "/a/data.csv>/out/x.csv", "/b/data.csv>/out/y.csv"),
-    ),
-    "a variable that holds a bucket": (
-        ["${IN}/a.csv", "${IN}/b.csv", *PATHS[2:]],
-        files("s3://lake/in/a.csv", "s3://lake/in/b.csv", *PATHS[2:]),
-        all_of("hops", "in/a.csv>/out/x.csv", "in/b.csv>/out/y.csv"),
-    ),
-    "no schema": ([f"crm.{name}" for name in "abxy"], TABLES, TWO_TABLES),
-    "another server": ([listed(f"dev.public.{name}", namespace=PROD) for name in "abxy"], TABLES, TWO_TABLES),
-    "variables in the connection": (
-        [listed(f"${{DB}}.{name}", namespace="postgres://${HOST}:${PORT}") for name in "abxy"],
-        TABLES,
-        TWO_TABLES,
-    ),
-    "MySQL's database twice": (
-        [listed(f"shop.{name}", namespace=MYSQL) for name in "abxy"],
-        [table(name, namespace=MYSQL) for name in ("shop.shop.a", "shop.b", "shop.x", "shop.shop.y")],
-        all_of("hops", "shop.a>shop.x", "shop.b>shop.y"),
-    ),
-}
-
 
 BEFORE, DURING, AFTER = 0, 10.1, 20
 
@@ -170,16 +116,6 @@ def test_history_keeps_the_guesses_until_the_import(api, ingest):
     ingest(run_of(10, *files(*PATHS)))
     assert api.edges(at=at(15)) == FOUR
     assert api.edges(since=at(21)) == TWO
-
-
-def stamped_days(days):
-    for day in days:
-        yield from run_of(day * DAY, *files(*PATHS[:2], f"/out/x_{day}.csv", f"/out/y_{day}.csv"))
-
-
-def stamped_definition(minute):
-    more = {name: {"dynamic": [pattern(f"/out/{name}*.csv*") | {"role": "write"}]} for name in "xy"}
-    return two_flows(minute, *PATHS, **more)
 
 
 def test_an_import_settles_every_earlier_run_with_its_own_file_names(api, ingest):
@@ -344,21 +280,6 @@ def test_copies_are_one_node_and_run_time_datasets_are_docked(api, ingest):
     assert api.json(f"/api/runs/{run_id(('p', 10))}")["nominal_at"] is None
 
 
-def workflow_run(minute, producer=None):
-    run = ("w", minute)
-    events = [event("START", "w", run, minute), event("COMPLETE", "w", run, minute + 5)]
-    for number, (end, name) in enumerate([("FAIL", "1.csv"), ("COMPLETE", "2.csv")], start=1):
-        action, copied = (run, number), {"inputs": files(f"/in/{name}"), "outputs": files(f"/done/{name}")}
-        events += [
-            event("START", "w", run, minute + number, parent=("w", run)),
-            event("OTHER", "w", action, minute + number + 0.6 * number - 0.5, **copied),
-            event(end, "w", action, minute + number + 0.5, parent=("w", run)),
-        ]
-    # An action without a run id of its own.
-    events.append(event("FAIL", "w", run, minute + 4, parent=("w", run)))
-    return [each | {"producer": producer or each["producer"]} for each in events]
-
-
 @pytest.mark.parametrize("producer", [None, "https://example.com/our-hop"])
 def test_actions_that_borrow_the_workflow_s_name_are_not_its_runs(api, ingest, producer):
     ingest(workflow_run(10, producer))
@@ -383,68 +304,6 @@ def test_an_action_s_files_take_the_place_of_those_in_its_workflow(api, ingest, 
     }
     ingest(workflow_run(10), definition(imported_at, nodes, list(nodes), name="w", kind="WORKFLOW_GRAPH"))
     assert api.edges() == all_of("sole", "/in/1.csv>/done/1.csv", "/in/2.csv>/done/2.csv", "a>x")
-
-
-A, B, X, Y = (table(name) for name in "abxy")
-PROPAGATED = {
-    "read a": ([], [A], []),
-    "write x": (["read a"], [passed_on(A)], [X]),
-    "pass": (["write x"], [passed_on(X)], []),
-    "look up b": (["pass"], [B, passed_on(X)], []),
-    "write y": (["look up b"], [passed_on(B)], [Y]),
-}
-
-
-def test_the_later_sink_s_hops_are_followed_by_our_rule(api, ingest):
-    ingest(later_run(10, PROPAGATED), later_run(20, PROPAGATED))
-    assert api.edges() == all_of("hops", "a>x", "a>y", "b>y")
-    assert Evidence.objects.count() == 3
-    graph = api.json("/api/pipelines/graph", namespace=JOBS, name="p")
-    assert {(hop["from"], hop["to"]) for hop in graph["transitions"]} == {
-        (upstream[0], name) for name, (upstream, _, _) in PROPAGATED.items() if upstream
-    }
-    assert graph["carries_data"]
-
-
-def test_the_later_sink_s_hops_leave_an_imported_definition_in_force(api, ingest):
-    nodes = {name: {} for name in PROPAGATED} | {"pass": {"inputs": [listed("unreported")]}}
-    ingest(definition(0, nodes, list(nodes)), later_run(10, PROPAGATED), later_run(20, PROPAGATED))
-    assert api.edges() == all_of("hops", "a>x", "a>y", "b>y", "unreported>y")
-    assert PipelineVersion.objects.count() == 1
-
-    ingest(later_run(30, PROPAGATED | {"look up b": ([], [B], [])}))
-    # No run can speak for a lookup that is never reported.
-    assert api.edges() == all_of("hops", "a>x", "b>y", "unreported>y")
-
-
-def test_the_later_sink_s_copies_and_actions(api, ingest):
-    copies = [
-        file(f"/done/{name}", hopCopiedFrom={"namespace": JOBS, "name": name}) for name in ("1.csv", "2.csv")
-    ]
-    facets = {
-        "jobType": job_type("ACTION"),
-        "hop": {"subjectType": "ACTION", "workflowName": "w", "actionName": "a/b"},
-    }
-    ended = facets | {"hop": facets["hop"] | {"upstreamActions": ["Start"]}}
-    ingest(
-        event("START", "w", 1, 0, jobType=job_type("WORKFLOW")),
-        event("START", "w/a/b", 1, 1, parent=("w", 1), **facets),
-        event(
-            "FAIL",
-            "w/a/b",
-            2,
-            2,
-            parent=("w", 1),
-            inputs=files("/in/1.csv", "/in/2.csv"),
-            outputs=copies,
-            **ended,
-        ),
-    )
-    assert api.edges() == all_of("sole", "/in/1.csv>/done/1.csv", "/in/2.csv>/done/2.csv")
-    run = api.json(f"/api/runs/{run_id(1)}")
-    assert (run["job"]["name"], run["state"]) == ("w", "running")
-    graph = api.json("/api/pipelines/graph", namespace=JOBS, name="w")
-    assert {node["name"]: node["state"] for node in graph["nodes"]} == {"Start": None, "a/b": "failed"}
 
 
 @pytest.mark.parametrize("seed", range(2))

@@ -6,7 +6,7 @@ import pytest
 
 from apps.core.derivation import history
 from apps.lineage.models import Evidence
-from tests.lineage.test_hop_runs import NAMES, PATHS, SPELLINGS, TWO, all_of, files, run_of, two_flows
+from tests.lineage.hop_flows import NAMES, PATHS, SPELLINGS, TWO, all_of, files, run_of, two_flows
 from tests.lineage.test_properties import deliver
 from tests.support import hop
 from tests.support.events import DAY, JOBS, job_ref
