@@ -1,6 +1,7 @@
 """The quick form of `python -m benchmarks.faults`."""
 
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -13,7 +14,10 @@ from benchmarks.scale.estate.history import History
 
 @pytest.mark.skipif(sys.platform != "linux", reason="It finds the server's processes through /proc.")
 def test_nothing_acknowledged_is_lost_when_processes_are_killed_under_load(tmp_path):
-    outcomes = list(suite.run(tmp_path, ["worker", "everything"], History(40), rate=100, sweep=1))
+    running = suite.run(tmp_path, ["worker", "everything"], History(40), rate=100, sweep=1)
+    # The suite starts event loops, and after a browser test Playwright has one in this thread.
+    with ThreadPoolExecutor(1) as pool:
+        outcomes = pool.submit(list, running).result()
     assert [(each.lost, each.wrong_edges, each.problems) for each in outcomes] == [(0, 0, [])] * 2
     assert all(each.acknowledged > 50 and each.edges > 20 for each in outcomes)
 
