@@ -5,6 +5,7 @@ import { Button } from "../../ui/Button";
 import { ErrorNotice } from "../../ui/ErrorNotice";
 import { Section, Stack } from "../../ui/Page";
 import { RelativeTime } from "../../ui/RelativeTime";
+import { TextInput } from "../../ui/TextInput";
 import { useMayEdit } from "../session/session";
 import styles from "./dependencies.module.css";
 import type { Dependency } from "./facts";
@@ -39,7 +40,7 @@ export function Waiver({ dependency: { upstream, downstream, waiver } }: { depen
         {mayEdit && (
           <form className={styles.form} onSubmit={submit}>
             {!waiver && (
-              <input
+              <TextInput
                 aria-label="Note"
                 placeholder="Why is this safe?"
                 autoComplete="off"

@@ -3,6 +3,7 @@ import { useState, type FormEvent } from "react";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { ErrorNotice } from "../../ui/ErrorNotice";
+import { TextInput } from "../../ui/TextInput";
 import { useMayEdit } from "../session/session";
 import styles from "./hiding.module.css";
 import { useSetHidden, type HidingBody } from "./queries";
@@ -59,7 +60,7 @@ function HideDialog({ kind, name, subject, onClose }: Props & { onClose: () => v
         </p>
         <label>
           Why?
-          <input
+          <TextInput
             autoComplete="off"
             placeholder="Shown to whoever opens a link to it"
             maxLength={2000}

@@ -7,6 +7,7 @@ import { Button, ButtonAnchor } from "../../ui/Button";
 import { Callout } from "../../ui/Callout";
 import { ErrorNotice } from "../../ui/ErrorNotice";
 import { Loaded } from "../../ui/Loaded";
+import { TextInput } from "../../ui/TextInput";
 import { returnPath, useSession, useSignIn } from "./session";
 import styles from "./SignInPage.module.css";
 
@@ -86,7 +87,7 @@ function Form({ isOnlyWay }: { isOnlyWay: boolean }) {
       {signIn.error && <ErrorNotice title="You were not signed in" error={signIn.error} />}
       <label>
         Username
-        <input
+        <TextInput
           name="username"
           autoComplete="username"
           autoCapitalize="none"
@@ -97,7 +98,7 @@ function Form({ isOnlyWay }: { isOnlyWay: boolean }) {
       </label>
       <label>
         Password
-        <input name="password" type="password" autoComplete="current-password" required />
+        <TextInput name="password" type="password" autoComplete="current-password" required />
       </label>
       <Button type="submit" variant={isOnlyWay ? "primary" : "default"}>
         {signIn.isPending ? "Signing in…" : "Sign in"}
