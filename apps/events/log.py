@@ -1,11 +1,14 @@
 """The append-only log."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
+from typing import Any
 from uuid import UUID
 
 import msgspec
 import psycopg
+from django.conf import settings
 from django.db import InterfaceError, OperationalError, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 
@@ -88,13 +91,27 @@ def _append(database: BaseDatabaseWrapper, envelopes: Sequence[Envelope]) -> set
     database.ensure_connection()
     while True:
         used = _newest_dictionary
-        # Django's own cursor would send the bodies as escaped text, and have the statement planned each time.
-        with database.wrap_database_errors, psycopg.Cursor(database.connection) as cursor:
-            ((newest, stored),) = cursor.execute(_APPEND, _parameters(envelopes, used), prepare=True)
+        with database.wrap_database_errors, _preparing_cursor(database.connection) as cursor:
+            ((newest, stored),) = cursor.execute(_APPEND, _parameters(envelopes, used))
         if newest == used:
             count_appended(len(stored), len(envelopes) - len(stored))
             return set(stored)
         _newest_dictionary = newest
+
+
+@contextmanager
+def _preparing_cursor(connection: psycopg.Connection[Any]) -> Iterator[psycopg.Cursor[Any]]:
+    """Django's own cursor would send the bodies as escaped text, and have the statement planned each time.
+
+    Preparing is on only meanwhile. With it, psycopg keeps the text of the last hundred statements, and
+    Django's hold their parameters, which are megabytes in a worker.
+    """
+    connection.prepare_threshold = None if settings.HEADWATER_PGBOUNCER else 0
+    try:
+        with psycopg.Cursor(connection) as cursor:
+            yield cursor
+    finally:
+        connection.prepare_threshold = None
 
 
 def _parameters(envelopes: Sequence[Envelope], dictionary: int) -> dict[str, object]:

@@ -52,13 +52,9 @@ AUTH_PASSWORD_VALIDATORS = [
 _database_url = environment.service_url("DATABASE_URL", "postgres:///headwater", "postgres", "postgresql")
 DATABASES = {"default": dj_database_url.parse(_database_url, conn_max_age=600, conn_health_checks=True)}
 DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 3)
-# Django turns prepared statements off. Its own cursors never use them; the log's insert does.
-DATABASES["default"]["OPTIONS"].setdefault("prepare_threshold", 5)
 HEADWATER_PGBOUNCER = environment.switch("HEADWATER_PGBOUNCER")
-if HEADWATER_PGBOUNCER:
-    # Both outlive a transaction, and the next one may be on another connection.
-    DATABASES["default"]["OPTIONS"]["prepare_threshold"] = None
-    DATABASES["default"]["DISABLE_SERVER_SIDE_CURSORS"] = True
+# Such a cursor outlives its transaction, and the next one may be on another connection.
+DATABASES["default"]["DISABLE_SERVER_SIDE_CURSORS"] = HEADWATER_PGBOUNCER
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [

@@ -6,12 +6,14 @@ from datetime import timedelta
 
 import psycopg
 import pytest
+from django.db import connection
 from django.test import RequestFactory
 from django.test.client import ClientHandler
 from django.utils import timezone
 
 from apps.accounts import tokens
 from apps.accounts.models import Scope, Token
+from apps.api.database import fetch
 from apps.events.express import ExpressWebhooks
 from apps.events.models import Event, Refusal
 from tests.support.events import run_event
@@ -69,6 +71,16 @@ def statements(monkeypatch):
 def test_a_request_is_one_statement_and_now_and_then_one_for_its_token(sender, statements, path, body):
     assert (sender.post(path, body)[0], len(statements)) == (200, 3)  # The token is found, and its use noted.
     assert (sender.post(path, body)[0], len(statements)) == (200, 4)
+
+
+@pytest.mark.parametrize(("pooled", "prepared"), [(False, 1), (True, 0)])
+def test_only_the_log_s_statement_is_prepared_and_none_behind_a_pooler(sender, settings, pooled, prepared):
+    settings.HEADWATER_PGBOUNCER = pooled
+    connection.cursor().execute("DEALLOCATE ALL")
+    for minute in range(3):
+        assert sender.post(SINGLE, run_event("load", minute, "a", "x"))[0] == 200
+    assert fetch("SELECT count(*) FROM pg_prepared_statements") == [(prepared,)]
+    assert connection.connection.prepare_threshold is None
 
 
 @pytest.mark.parametrize(
