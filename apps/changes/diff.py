@@ -1,14 +1,15 @@
 """The estate at one time against the estate at another."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import islice
 from typing import Any, NamedTuple
 
 import msgspec
 from django.db import transaction
+from django.utils import timezone
 
-from apps.api.database import fetch
+from apps.api.database import fetch, summary
 from apps.catalog import hidden
 from apps.catalog.browse import facets, rows
 from apps.catalog.browse.schemas import column_changes
@@ -23,6 +24,7 @@ from apps.core.traversal import Pair
 from apps.core.vocabulary import Ends, Ref
 from apps.lineage.browse.replies import EdgeRow, EvidenceKind
 from apps.lineage.browse.scope import edge_id
+from apps.lineage.models import Evidence
 
 MAX_EDGE_ROWS = 100_000
 """In each of `added` and `removed`."""
@@ -162,11 +164,14 @@ def diff(period: Period, narrowing: Narrowing, limit: int) -> Diff:
     )
 
 
-def recent_changes(period: Period, limit: int) -> RecentChanges:
-    everything = Narrowing()
-    schemas, pipelines, apart = _visible(period, everything)
-    counts = _counts(_edges(period, everything), schemas, pipelines, apart)
-    return RecentChanges(period.start, pipelines[:limit], counts)
+def recent_changes(days: int, limit: int) -> RecentChanges:
+    def compute() -> RecentChanges:
+        period, everything = Period(timezone.now() - timedelta(days=days), None), Narrowing()
+        schemas, pipelines, apart = _visible(period, everything)
+        counts = _counts(_edges(period, everything), schemas, pipelines, apart)
+        return RecentChanges(period.start, pipelines[:limit], counts)
+
+    return summary(Evidence, f"changes:{days}:{limit}:{hidden.load().key}", compute)
 
 
 def _visible(period: Period, narrowing: Narrowing) -> tuple[list[SchemaChange], list[VersionChange], int]:

@@ -1,8 +1,7 @@
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.utils import timezone
 from rest_framework import serializers
 from rest_framework.request import Request
 
@@ -81,7 +80,7 @@ def graph_diff(
 @route(RecentQuery)
 def recent_changes(request: Request, days: int, limit: int) -> replies.RecentChanges:
     """How much has changed lately, and the pipelines that got a new version."""
-    return diff.recent_changes(diff.Period(timezone.now() - timedelta(days=days), None), limit)
+    return diff.recent_changes(days, limit)
 
 
 @route(PipelineDiffQuery)

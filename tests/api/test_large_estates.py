@@ -1,5 +1,7 @@
 """What keeps a read's cost from growing with the estate."""
 
+from datetime import UTC, datetime, timedelta
+
 import pytest
 from django.core.cache import cache
 from django.db import connection
@@ -43,6 +45,27 @@ def test_the_best_of_too_many_matches_come_from_an_index(api, ingest, monkeypatc
     ingest(run_event("load a", 0, ["a", "aa"]), run_event("load aa", 0), graph_event("p", 0, [("a", "aa")]))
     database.fetch("SELECT set_config('enable_sort', 'off', true)")
     assert f"{kind}_by_last_part" in plans(api, f"/api/search?q=a kind:{kind}")
+
+
+def test_the_recent_changes_of_a_large_estate_are_kept_a_while(api, ingest, monkeypatch):
+    def run(job, days_ago, source, target):
+        time = datetime.now(UTC) - timedelta(days=days_ago)
+        return run_event(job, -days_ago, source, target) | {"eventTime": time.isoformat()}
+
+    def changes(days):
+        counts = api.json("/api/diff/recent", days=days)["counts"]
+        return counts["added"], counts["removed"]
+
+    ingest(run("load", 20, "a", "x"), run("load", 3, "b", "x"))
+    monkeypatch.setattr(database, "estimated_rows", lambda model: database.LARGE_TABLE)
+    try:
+        assert (changes(7), changes(2)) == ((1, 1), (0, 0))
+        ingest(run("other", 1, "c", "y"))
+        assert changes(7) == (1, 1)
+    finally:
+        cache.clear()
+    assert changes(7) == (2, 1)
+    cache.clear()
 
 
 def test_the_sizes_of_large_namespaces_are_kept_a_while(api, ingest, monkeypatch):

@@ -161,7 +161,9 @@ def _named(kind: HitKind, terms: Terms, limit: int) -> HitGroup:
         # Failures have an index, which saves looking up the latest run of every job.
         table = table.filter(id__in=Run.objects.filter(state=State.FAILED).values("job_id"))
     if kind == "dataset" and terms.states == {State.FAILED}:
-        writes = RunDataset.objects.filter(run__state=State.FAILED, role=Role.WRITE)
+        writes = RunDataset.objects.filter(
+            run__state=State.FAILED, role=Role.WRITE, dataset__written_by=F("run")
+        )
         table = table.filter(groups.any_name_of(writes.values(head=groups.head("dataset"))))
     ending = last_part("label")
     by_ending = StartsWith(ending, last_part(Value(terms.text)))
