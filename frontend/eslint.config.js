@@ -10,6 +10,7 @@ export default typescript.config(
   jsxA11y.flatConfigs.recommended,
   {
     plugins: { "react-hooks": reactHooks },
+    settings: { "jsx-a11y": { components: { TextInput: "input" } } },
     rules: {
       "react-hooks/rules-of-hooks": "error",
       "react-hooks/exhaustive-deps": "error",
